@@ -1,0 +1,35 @@
+# The autopilot's parameters. To change some, copy them into a file of your own and pass it as
+# `--config FILE` or `config:=FILE`. A value out of range or a misspelt name stops the launch.
+
+/**/camera:
+  ros__parameters:
+    reliable: true          # subscribe reliably; false for a best-effort camera, which a reliable subscriber never hears
+
+/**/steering:
+  ros__parameters:
+    speed: 2.0              # m/s forward while the model is sure
+    lateral_gain: 0.6       # m/s, β₁ of the trail paper's equation 11
+    heading_gain: 0.6       # rad/s, β₂ of equation 11
+    median_of: 5            # commands in the median filter
+    command_interval: 0.0   # s that each command is held; 0 is every frame, and the paper has 1
+    slowest: 0.3            # share of the speed that is left when uncertainty reaches the takeover threshold
+
+/**/monitor:
+  ros__parameters:
+    raise_after: 0.2        # s above the model's threshold before a takeover request
+    clear_after: 0.3        # s of calm before the request is withdrawn
+    calm: 0.7               # share of the threshold below which uncertainty counts as calm
+
+/**/supervisor:
+  ros__parameters:
+    rate: 30.0              # Hz of cmd_vel when no command arrives
+    command_timeout: 0.3    # s without a command or an uncertainty score before hovering
+    odometry_timeout: 0.7   # s without odometry before hovering
+    gamepad_timeout: 0.5    # s without joy before hovering
+    frozen_timeout: 0.7     # s of an unchanged picture before hovering
+    stick_deadzone: 0.05    # share of a stick's travel that counts as centred
+    max_tilt: 20.0          # degrees; the drone's limit, of which cmd_vel is a fraction
+    max_yaw_rate: 100.0     # degrees/s; the drone's limit, likewise
+    velocity_gain: 1.8      # m/s² for each m/s of error
+    integral_gain: 0.4      # m/s² for each metre of accumulated error
+    max_acceleration: 2.5   # m/s² that the autopilot may ask for, along each axis

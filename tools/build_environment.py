@@ -1,0 +1,30 @@
+"""Install an environment.yml into a prefix with no conda tool. `./run` calls this on the system's Python."""
+
+import asyncio
+import subprocess
+import sys
+from pathlib import Path
+
+import rattler
+import yaml
+
+
+async def install_conda(channels: list[str], specs: list[str], prefix: Path) -> None:
+    records = await rattler.solve(channels, specs, virtual_packages=rattler.VirtualPackage.detect())
+    await rattler.install(records, prefix, show_progress=sys.stderr.isatty())
+
+
+def main(description: Path, prefix: Path) -> None:
+    environment = yaml.safe_load(description.read_bytes())
+    conda = [entry for entry in environment["dependencies"] if isinstance(entry, str)]
+    pip = [spec for entry in environment["dependencies"] if isinstance(entry, dict) for spec in entry["pip"]]
+
+    print("[2/4] Gazebo and PyTorch, from conda-forge", flush=True)
+    asyncio.run(install_conda(environment["channels"], conda, prefix))
+    print("[3/4] ROS 2 and the Python libraries, from PyPI", flush=True)
+    python = [prefix / "bin/python", "-I"]  # isolated, or pip would count the installer's libraries as installed
+    subprocess.run([*python, "-m", "pip", "install", "--root-user-action=ignore", *pip], check=True)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), Path(sys.argv[2]))

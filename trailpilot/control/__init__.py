@@ -1,0 +1,1 @@
+"""From class probabilities and the gamepad to `cmd_vel`."""

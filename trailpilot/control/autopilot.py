@@ -1,0 +1,40 @@
+"""The graph's stages in one process, wired as launch/autopilot.launch.xml wires the nodes."""
+
+from pathlib import Path
+
+from trailpilot.arrays import Image
+from trailpilot.control.gamepad import Gamepad
+from trailpilot.control.motion import Velocity
+from trailpilot.control.steering import Steering
+from trailpilot.control.supervisor import Action, Mode, Supervisor
+from trailpilot.perception.classifier import Classifier
+from trailpilot.perception.ingest import Ingest
+from trailpilot.perception.monitor import Monitor
+from trailpilot.settings import Settings
+
+
+class Autopilot:
+    def __init__(self, model: Path, settings: Settings) -> None:
+        self.classifier = Classifier(model)
+        card = self.classifier.card
+        self.ingest = Ingest(card.size)
+        self.steering = Steering(settings.steering, card.threshold)
+        self.monitor = Monitor(settings.monitor, card.threshold)
+        self.supervisor = Supervisor(settings.supervisor)
+
+    def on_frame(self, image: Image, now: float) -> tuple[Velocity, float]:
+        """Returns steering's command and the uncertainty."""
+        prediction = self.classifier(self.ingest(image))
+        command = self.steering.update(prediction, now)
+        self.supervisor.on_picture(self.ingest.changed, now)
+        self.supervisor.on_command(command, now)
+        self.supervisor.on_uncertainty(prediction.uncertainty, now)
+        self.supervisor.request = self.monitor.update(prediction, now)
+        return command, prediction.uncertainty
+
+    def on_gamepad(self, pad: Gamepad, now: float) -> Action | None:
+        before = self.supervisor.mode
+        action = self.supervisor.on_gamepad(pad, now)
+        if before != self.supervisor.mode == Mode.AUTO:
+            self.steering.reset()
+        return action

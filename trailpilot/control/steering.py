@@ -1,0 +1,44 @@
+"""From class probabilities to a velocity: the trail paper's equation 11 and its median of five."""
+
+import math
+from collections import deque
+from statistics import median
+
+from trailpilot.control.motion import Velocity
+from trailpilot.perception.prediction import Prediction
+from trailpilot.settings import SteeringSettings
+
+SLOWING_STARTS = 0.3  # of the takeover threshold
+
+
+class Steering:
+    def __init__(self, settings: SteeringSettings, threshold: float) -> None:
+        self.settings, self.threshold = settings, threshold
+        self._recent: deque[Velocity] = deque(maxlen=settings.median_of)
+        self._held, self._held_at = Velocity(), -math.inf
+
+    def reset(self) -> None:
+        self._recent.clear()
+        self._held_at = -math.inf
+
+    def command(self, prediction: Prediction) -> Velocity:
+        """For one frame on its own. The drone slows as uncertainty nears the threshold."""
+        settings = self.settings
+        heading, lateral = prediction.classes.tolist()
+        doubt = (prediction.uncertainty / self.threshold - SLOWING_STARTS) / (1 - SLOWING_STARTS)
+        return Velocity(
+            settings.speed * (1 - (1 - settings.slowest) * min(max(doubt, 0), 1)),
+            settings.lateral_gain * (lateral[2] - lateral[0]),
+            settings.heading_gain * (heading[2] - heading[0]),
+        )
+
+    def update(self, prediction: Prediction, now: float) -> Velocity:
+        """The filtered command. One that is not finite passes straight through, for the supervisor to refuse."""
+        command = self.command(prediction)
+        if not all(map(math.isfinite, command)):
+            self.reset()
+            return command
+        self._recent.append(command)
+        if not 0 <= now - self._held_at < self.settings.command_interval:
+            self._held, self._held_at = Velocity(*map(median, zip(*self._recent, strict=True))), now
+        return self._held

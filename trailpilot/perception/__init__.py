@@ -1,0 +1,1 @@
+"""From pixels to class probabilities and an uncertainty score."""

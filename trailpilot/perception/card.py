@@ -1,0 +1,45 @@
+"""A model's card: what flight needs to know about it, and how it was trained."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from trailpilot.errors import BadInput
+from trailpilot.files import write_json
+
+FORMAT = 1
+CARD, ONNX, WEIGHTS = "card.json", "model.onnx", "weights.safetensors"
+
+
+@dataclass(frozen=True)
+class Card:
+    size: tuple[int, int]  # the input's width and height
+    threshold: float  # an uncertainty above this asks for a takeover
+    training: dict[str, Any]
+
+    @classmethod
+    def read(cls, folder: Path) -> "Card":
+        path = folder / CARD
+        if not path.is_file():
+            raise BadInput(f"{folder} is not a model: it has no {CARD}; give a folder that `train` or `adapt` wrote")
+        try:
+            content = json.loads(path.read_bytes())
+            if content["format"] > FORMAT:
+                raise BadInput(f"{folder} has model format {content['format']}, not {FORMAT}; upgrade Trailpilot")
+            size = (int(content["preprocessing"]["width"]), int(content["preprocessing"]["height"]))
+            card = cls(size, float(content["thresholds"]["takeover"]), dict(content["training"]))
+        except (ValueError, KeyError, TypeError) as error:
+            raise BadInput(f"{path} is damaged ({type(error).__name__}: {error}); restore the model") from None
+        if not 0 < card.threshold < 1:
+            raise BadInput(f"{path}: thresholds.takeover is {card.threshold}; it must lie between 0 and 1")
+        return card
+
+    def write(self, folder: Path) -> None:
+        content = {
+            "format": FORMAT,
+            "preprocessing": {"width": self.size[0], "height": self.size[1], "pixels": "rgb8"},
+            "thresholds": {"takeover": self.threshold},
+            "training": self.training,
+        }
+        write_json(folder / CARD, content)

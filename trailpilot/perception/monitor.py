@@ -1,0 +1,31 @@
+"""Turns uncertainty into a takeover request that does not flicker."""
+
+import math
+
+from trailpilot.perception.prediction import Prediction
+from trailpilot.settings import MonitorSettings
+
+LONGEST_FRAME = 0.1  # s that one frame may count for
+
+
+class Monitor:
+    """Time above the threshold builds up and time below it drains away, so a score that wavers high still asks."""
+
+    def __init__(self, settings: MonitorSettings, threshold: float) -> None:
+        self.settings, self.threshold = settings, threshold
+        self.request = ""  # the reason; empty when there is none
+        self._doubt = settings.raise_after  # nothing has been seen yet, so an unsure first frame asks at once
+        self._calm = 0.0
+        self._last = math.inf
+
+    def update(self, prediction: Prediction, now: float) -> str:
+        settings = self.settings
+        elapsed, self._last = min(max(now - self._last, 0), LONGEST_FRAME), now
+        unsure, calm = prediction.uncertainty > self.threshold, prediction.uncertainty < settings.calm * self.threshold
+        self._doubt = min(max(self._doubt + (elapsed if unsure else -elapsed / 2), 0), settings.raise_after)
+        self._calm = self._calm + elapsed if calm else 0.0
+        if unsure and self._doubt >= settings.raise_after and not self.request:
+            self.request = "no trail in view" if prediction.no_trail > prediction.disagreement else "unsure of the way"
+        elif calm and self._calm >= settings.clear_after:
+            self.request = ""
+        return self.request

@@ -1,0 +1,52 @@
+"""Image files, as RGB arrays."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from trailpilot.arrays import Image
+from trailpilot.errors import BadInput
+
+IMAGE_SUFFIXES = {".bmp", ".jpeg", ".jpg", ".pgm", ".png", ".ppm", ".tif", ".tiff", ".webp"}
+
+cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)  # unreadable files are reported here, in one line
+
+
+def find_files(paths: Iterable[Path], suffixes: set[str]) -> list[Path]:
+    """Each file named, and the files with these suffixes anywhere under each folder named, hidden ones aside."""
+    found = []
+    for path in paths:
+        if path.is_dir():
+            inside = (file for file in path.rglob("*") if file.suffix.lower() in suffixes and file.is_file())
+            found += sorted(f for f in inside if not any(part.startswith(".") for part in f.relative_to(path).parts))
+        elif path.exists():
+            found.append(path)
+        else:
+            raise BadInput(f"{path} does not exist")
+    return found
+
+
+def decode_image(data: bytes, grey: bool = False) -> Image | None:
+    """Upright by its EXIF orientation; None if it is no image."""
+    try:
+        pixels = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_GRAYSCALE if grey else cv2.IMREAD_COLOR)
+    except cv2.error:
+        return None
+    return pixels if pixels is None or grey else cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB)
+
+
+def read_image(path: Path, grey: bool = False) -> Image:
+    image = decode_image(path.read_bytes(), grey)
+    if image is None:
+        raise BadInput(f"{path} is not a readable image; save it as JPEG or PNG")
+    return image
+
+
+def encode_image(image: Image, suffix: str = ".jpg") -> bytes:
+    return cv2.imencode(suffix, cv2.cvtColor(image, cv2.COLOR_RGB2BGR))[1].tobytes()
+
+
+def write_image(path: Path, image: Image) -> None:
+    path.write_bytes(encode_image(image, path.suffix))

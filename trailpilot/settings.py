@@ -1,0 +1,129 @@
+"""Each node's parameters and their ranges. The values live in config/, in ROS's parameter file format."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from trailpilot.errors import BadInput
+from trailpilot.parameters import checked, parameter, require_known
+from trailpilot.paths import SHARE
+
+LARGEST_FILE = 100_000  # bytes
+
+
+@dataclass(frozen=True)
+class CameraSettings:
+    reliable: bool = parameter("whether to subscribe to the camera reliably")
+
+
+@dataclass(frozen=True)
+class SteeringSettings:
+    speed: float = parameter("m/s forward", 0.1, 8)
+    lateral_gain: float = parameter("m/s sideways at full confidence", 0, 3)
+    heading_gain: float = parameter("rad/s of yaw at full confidence", 0, 3)
+    median_of: int = parameter("commands in the median filter", 1, 31)
+    command_interval: float = parameter("s that each command is held", 0, 2)
+    slowest: float = parameter("share of the speed left at the takeover threshold", 0, 1)
+
+
+@dataclass(frozen=True)
+class MonitorSettings:
+    raise_after: float = parameter("s above the threshold before a request", 0, 1)
+    clear_after: float = parameter("s of calm before a request is withdrawn", 0, 5)
+    calm: float = parameter("share of the threshold that counts as calm", 0.1, 1)
+
+
+@dataclass(frozen=True)
+class SupervisorSettings:
+    rate: float = parameter("Hz of cmd_vel", 10, 100)
+    command_timeout: float = parameter("s without a command before hovering", 0.1, 1)
+    odometry_timeout: float = parameter("s without odometry before hovering", 0.3, 1)
+    gamepad_timeout: float = parameter("s without joy before hovering", 0.1, 1)
+    frozen_timeout: float = parameter("s of an unchanged picture before hovering", 0.2, 1)
+    stick_deadzone: float = parameter("share of a stick's travel that counts as centred", 0, 0.3)
+    max_tilt: float = parameter("the drone's tilt limit in degrees", 5, 35)
+    max_yaw_rate: float = parameter("the drone's yaw limit in degrees/s", 10, 200)
+    velocity_gain: float = parameter("m/s² for each m/s of error", 0.1, 5)
+    integral_gain: float = parameter("m/s² for each metre of accumulated error", 0, 2)
+    max_acceleration: float = parameter("m/s² along each axis", 0.5, 6)
+
+
+@dataclass(frozen=True)
+class SimulatorSettings:
+    video_delay: float = parameter("s from exposure to delivery", 0, 2)
+    gusts: float = parameter("m/s RMS of wind", 0, 5)
+    odometry_noise: float = parameter("m/s RMS on each velocity", 0, 0.5)
+    altitude: float = parameter("m that the safety pilot climbs to", 0.8, 2.5)
+    camera_tilt: float = parameter("degrees, negative down", -83, 17)
+    render_scale: float = parameter("share of 856×480 that Gazebo renders", 0.2, 1)
+    max_time_factor: float = parameter("simulated seconds for each real one, at most", 0.01, 100)
+
+
+@dataclass(frozen=True)
+class Settings:
+    """A field for each node that has parameters, by the node's name."""
+
+    camera: CameraSettings
+    steering: SteeringSettings
+    monitor: MonitorSettings
+    supervisor: SupervisorSettings
+    simulator: SimulatorSettings
+
+
+SECTIONS: dict[str, Any] = {field.name: field.type for field in fields(Settings)}
+
+
+def load_settings(config: Path | None = None, **overrides: Mapping[str, Any]) -> Settings:
+    """The shipped values, then those of the user's file, then `overrides` by node."""
+    values: dict[str, dict[str, Any]] = {node: {} for node in SECTIONS}
+    for path in [SHARE / "config/autopilot.yaml", SHARE / "config/sim.yaml", *([config] if config else [])]:
+        for key, section in _read(path).items():
+            node = str(key).rpartition("/")[2]
+            require_known(node, SECTIONS, f"{path}: no parameters for a node named")
+            if not isinstance(section, dict) or list(section) != ["ros__parameters"]:
+                raise BadInput(f"{path}: {key} must hold ros__parameters alone, with the parameters indented below it")
+            given = section["ros__parameters"] or {}
+            if not isinstance(given, dict):
+                raise BadInput(f"{path}: the ros__parameters of {key} must be `name: value` lines")
+            values[node] |= checked(SECTIONS[node], given, f"{path}: {node}")
+    for node, changes in overrides.items():
+        values[node] |= checked(SECTIONS[node], changes, node)
+    return Settings(**{node: kind(**values[node]) for node, kind in SECTIONS.items()})
+
+
+class _Loader(yaml.BaseLoader):
+    """Leaves every value as text, and refuses the repeated keys of which YAML would silently keep the last."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        seen = set()
+        for key, _ in node.value:
+            if str(key.value) in seen:
+                raise yaml.MarkedYAMLError(problem=f"{key.value} is given twice", problem_mark=key.start_mark)
+            seen.add(str(key.value))
+        return super().construct_mapping(node, deep)
+
+    def compose_node(self, parent: Any, index: Any) -> Any:
+        if self.check_event(yaml.AliasEvent):  # type: ignore[no-untyped-call]
+            raise yaml.MarkedYAMLError(problem="ROS parameter files take no aliases", problem_mark=self.get_mark())
+        return super().compose_node(parent, index)
+
+
+def _read(path: Path) -> dict[Any, Any]:
+    if not path.is_file() or path.stat().st_size > LARGEST_FILE:
+        raise BadInput(
+            f"{path} is missing or over {LARGEST_FILE} bytes; give a parameter file like config/autopilot.yaml"
+        )
+    try:
+        content = yaml.load(path.read_bytes(), _Loader) or {}
+    except yaml.MarkedYAMLError as error:
+        raise BadInput(
+            f"{path}, line {error.problem_mark.line + 1 if error.problem_mark else 1}: {error.problem}"
+        ) from None
+    except (yaml.YAMLError, RecursionError):
+        raise BadInput(f"{path} is not YAML text; save it as UTF-8") from None
+    if not isinstance(content, dict):
+        raise BadInput(f"{path} must map node names to ros__parameters, as config/autopilot.yaml does")
+    return content

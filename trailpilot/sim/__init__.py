@@ -1,0 +1,1 @@
+"""Trails, worlds, Gazebo, and the stand-in for the Bebop 2."""

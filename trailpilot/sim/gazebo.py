@@ -1,0 +1,167 @@
+"""A headless Gazebo server that renders one frame for each pose it is given. Only this module imports Gazebo."""
+
+import importlib
+import logging
+import os
+import queue
+import shutil
+import subprocess
+import tempfile
+import time
+import uuid
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import psutil
+
+from trailpilot.arrays import Image
+from trailpilot.errors import Failure
+from trailpilot.sim import loopback
+from trailpilot.sim.camera import CameraPose, Lens
+from trailpilot.sim.scene import write_scene
+from trailpilot.sim.world import World
+
+BINDINGS = [("gz.transport", "gz.msgs"), ("gz.transport13", "gz.msgs10")]  # Jetty; Harmonic, which Jazzy uses
+DISCOVERY_PORTS = (10317, 10318)
+PATIENCE = 300.0  # s to load a world or render a frame
+FIRST_ANSWER, ATTEMPTS = 20.0, 3  # s; servers
+STEP = 1_000_000  # ns, the world's max_step_size
+
+# Runs the server in a process group that ends when standard input closes, which it does however this process dies.
+KEEPER = """
+folder=$1; shift
+exec 3<&0
+(read -r _ <&3; rm -rf "$folder"; kill -KILL 0) &
+"$@"
+"""
+
+
+def _bindings() -> tuple[Any, dict[str, Any]]:
+    """The transport module, and the message classes by name."""
+    files = {"Boolean": "boolean", "Image": "image", "Pose_V": "pose_v", "WorldControl": "world_control"}
+    for transport, messages in BINDINGS:
+        try:
+            classes = {name: getattr(importlib.import_module(f"{messages}.{f}_pb2"), name) for name, f in files.items()}
+            return importlib.import_module(transport), classes
+        except ImportError:
+            continue
+    raise Failure("Gazebo's Python bindings are missing; use ./run, or install python3-gz-transport13 and -msgs10")
+
+
+class Gazebo:
+    """A context manager. The world stays paused, and takes one step for each frame."""
+
+    def __init__(self, world: World, lens: Lens) -> None:
+        self.world, self.lens = world, lens
+        self._frames: queue.Queue[Any] = queue.Queue()
+        self._stamp = 0
+
+    def __enter__(self) -> Self:
+        os.environ["GZ_IP"] = "127.0.0.1"
+        transport, self._messages = _bindings()
+        if not shutil.which("gz"):
+            raise Failure("the gz command is missing; use ./run, or install Gazebo Harmonic or Jetty")
+        # About one server in a hundred never answers its first request, and a new one does.
+        for _ in range(ATTEMPTS):
+            options = transport.NodeOptions()
+            options.partition = f"trailpilot-{uuid.uuid4().hex}"
+            self._node = transport.Node(options)
+            with ExitStack() as undo:
+                self._folder = Path(undo.enter_context(tempfile.TemporaryDirectory(prefix="trailpilot-world-")))
+                self._server = self._start(write_scene(self.world, self.lens, self._folder), options.partition)
+                undo.callback(self._server.communicate)
+                if self._place(CameraPose(0, 0, 1, 0), FIRST_ANSWER + self.world.trail.length / 50):
+                    self._confine()
+                    self._node.subscribe(self._messages["Image"], "/camera", self._frames.put)
+                    undo.callback(self._node.unsubscribe, "/camera")
+                    self._warm_up()
+                    self._undo = undo.pop_all()
+                    return self
+                os.system(
+                    f"(cat {self._folder}/gazebo.log; ss -tanp | grep -E 'gz|python' | grep -v TIME; ps -efL | grep gz-sim-main | cut -c1-100) > /tmp/s/hang.log"
+                )  # DBG
+        raise Failure(f"Gazebo was started {ATTEMPTS} times and never answered; check that loopback is up")
+
+    def __exit__(self, *_: object) -> None:
+        self._undo.close()
+
+    def render(self, pose: CameraPose) -> Image:
+        if not self._place(pose, PATIENCE):
+            raise Failure(f"Gazebo did not answer for {PATIENCE:.0f} s")
+        self._step()
+        frame = self._wait_for_frame(PATIENCE)
+        if frame is None:
+            raise Failure(f"Gazebo rendered nothing for {PATIENCE:.0f} s")
+        return np.frombuffer(frame.data, np.uint8).reshape(frame.height, frame.width, 3)
+
+    def _start(self, sdf: Path, partition: str) -> subprocess.Popen[bytes]:
+        environment = {name: value for name, value in os.environ.items() if name not in ("DISPLAY", "GZ_RELAY")}
+        environment |= {"GZ_PARTITION": partition, "GZ_HOMEDIR": str(self._folder)}
+        with (self._folder / "gazebo.log").open("wb") as log:
+            return subprocess.Popen(
+                ["sh", "-c", KEEPER, "sh", self._folder, "gz", "sim", "-s", "--headless-rendering", sdf],
+                env=environment,
+                stdin=subprocess.PIPE,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+            )
+
+    def _warm_up(self) -> None:
+        """Step until frames flow: those rendered before the subscription is known are lost."""
+        deadline = time.monotonic() + PATIENCE
+        self._step()
+        while self._wait_for_frame(0.5) is None:
+            if time.monotonic() > deadline:
+                raise Failure(f"Gazebo did not load the world in {PATIENCE:.0f} s")
+            self._step()
+
+    def _confine(self) -> None:
+        try:
+            for process in [psutil.Process(), *psutil.Process(self._server.pid).children(recursive=True)]:
+                loopback.confine(process, DISCOVERY_PORTS)
+        except OSError as error:
+            logging.getLogger(__name__).warning("Gazebo's discovery still listens beyond loopback: %s", error)
+
+    def _place(self, pose: CameraPose, seconds: float) -> bool:
+        poses = self._messages["Pose_V"]()
+        for name, quaternion in {"bebop2": pose.rotation.as_quat(), "sky": (0, 0, 0, 1)}.items():
+            entry = poses.pose.add(name=name)
+            entry.position.x, entry.position.y, entry.position.z = pose.x, pose.y, pose.z
+            entry.orientation.x, entry.orientation.y, entry.orientation.z, entry.orientation.w = quaternion
+        return any(self._request("set_pose_vector", poses, 0.5) for _ in range(round(2 * seconds)))
+
+    def _step(self) -> None:
+        """Never asked twice: a step that was not counted would pair every later frame with the wrong pose."""
+        if not self._request("control", self._messages["WorldControl"](pause=True, multi_step=1), 20):
+            raise Failure("Gazebo did not answer a step in 20 s")
+        self._stamp += STEP
+
+    def _request(self, service: str, request: Any, seconds: float) -> bool:
+        reply = self._messages["Boolean"]
+        answered, _ = self._node.request(f"/world/trail/{service}", request, type(request), reply, int(1000 * seconds))
+        if not answered:
+            self._check_alive()
+        return bool(answered)
+
+    def _wait_for_frame(self, seconds: float) -> Any | None:
+        """The frame of the latest step, known by its stamp."""
+        deadline = time.monotonic() + seconds
+        while time.monotonic() < deadline:
+            try:
+                frame = self._frames.get(timeout=0.25)
+            except queue.Empty:
+                self._check_alive()
+                continue
+            if frame.header.stamp.sec * 10**9 + frame.header.stamp.nsec >= self._stamp:
+                return frame
+        return None
+
+    def _check_alive(self) -> None:
+        """Gazebo runs on without a plugin that it cannot load, so its log is read too."""
+        log = (self._folder / "gazebo.log").read_text(errors="replace").splitlines()
+        fatal = [line for line in log if "Error while loading" in line or "Failed to load" in line]
+        if fatal or self._server.poll() is not None:
+            raise Failure(f"Gazebo stopped: {(fatal or log[-1:] or ['it left no message'])[0]}")

@@ -1,0 +1,89 @@
+"""A scripted human with a gamepad. It sees the truth, and reaches the drone only through `joy`."""
+
+import math
+from enum import Enum, auto
+
+from trailpilot.control import gamepad
+from trailpilot.control.gamepad import Gamepad
+from trailpilot.control.motion import Sticks, Velocity, limited
+from trailpilot.control.supervisor import AIRBORNE, Mode
+from trailpilot.control.velocity_loop import VelocityLoop
+from trailpilot.settings import Settings
+from trailpilot.sim.drone import Drone
+from trailpilot.sim.trail import wrap
+from trailpilot.sim.world import World
+
+STEPS_IN_AT = 0.5  # m past the trail's edge
+REACTION_TIME = 1.0  # s from a hold to touching the sticks
+ENGAGE_PATIENCE = 3.0  # s of refusals before it flies on by hand
+RESCUE_SPEED, SHORTEST_RESCUE = 1.0, 1.5  # m/s, m
+
+
+class Task(Enum):
+    TAKE_OFF = auto()
+    ENGAGE = auto()
+    WATCH = auto()
+    REACT = auto()
+    RESCUE = auto()
+    LAND = auto()
+
+
+class SafetyPilot:
+    def __init__(self, world: World, drone: Drone, settings: Settings) -> None:
+        self.world, self.drone, self.altitude = world, drone, settings.simulator.altitude
+        self.task = Task.TAKE_OFF
+        self.interventions = self.takeover_requests = 0
+        self._loop = VelocityLoop(settings.supervisor)
+        self._task_since = self._task_from = 0.0
+        self._counted = False  # whether the present trouble has been counted; engaging ends it
+
+    def update(self, now: float, mode: Mode, request: str) -> Gamepad:
+        s, left = map(float, self.world.trail.locate(self.drone.position[:2]))
+        turned = wrap(self.drone.yaw - self.world.trail.bearing(s, 2.0))
+        task = self._next_task(now, mode, request, s, left, turned)
+        if task != self.task:
+            if task == Task.REACT or (
+                task == Task.RESCUE and request and self.task == Task.ENGAGE and not self._counted
+            ):
+                self.takeover_requests += 1
+            if task == Task.RESCUE and not self._counted:
+                self.interventions += 1
+            self._counted = task == Task.RESCUE or (self._counted and task != Task.WATCH)
+            self.task, self._task_since, self._task_from = task, now, s
+            self._loop.reset()
+
+        if task == Task.RESCUE:
+            forward = RESCUE_SPEED * max(0.0, 1 - abs(turned) / 0.6)
+            across = limited(-left, 0.8)
+            wanted = Velocity(forward + across * math.sin(turned), across * math.cos(turned), limited(-2 * turned))
+            return Gamepad(self._loop.update(wanted, self.drone.level_velocity, now), gamepad.TAKE_OVER)
+        if task == Task.TAKE_OFF and self.drone.state in AIRBORNE:
+            return Gamepad(Sticks(up=math.copysign(0.08 + 0.3 * abs(self._climb_left()), self._climb_left())))
+        chord = {Task.TAKE_OFF: gamepad.TAKE_OFF, Task.ENGAGE: gamepad.ENGAGE, Task.LAND: gamepad.LAND}.get(task)
+        waiting = self.drone.state in ("takingoff", "landing") or (now - self._task_since) % 0.6 < 0.3
+        return Gamepad() if chord is None or waiting else Gamepad(held=chord)
+
+    def _next_task(self, now: float, mode: Mode, request: str, s: float, left: float, turned: float) -> Task:
+        half, waited = float(self.world.half_width(s)), now - self._task_since
+        if s >= self.world.trail.length:
+            return Task.LAND
+        match self.task:
+            case Task.TAKE_OFF if self.drone.state in AIRBORNE and abs(self._climb_left()) < 0.03:
+                return Task.ENGAGE
+            case Task.ENGAGE if mode != Mode.MANUAL:
+                return Task.WATCH
+            case Task.ENGAGE if waited > ENGAGE_PATIENCE:
+                return Task.RESCUE
+            case Task.WATCH if mode != Mode.AUTO:
+                return Task.REACT
+            case Task.WATCH if abs(left) > half + STEPS_IN_AT or abs(turned) > math.radians(120):
+                return Task.RESCUE
+            case Task.REACT if waited > REACTION_TIME:
+                return Task.RESCUE
+            case Task.RESCUE if s - self._task_from > SHORTEST_RESCUE and not request:
+                return Task.ENGAGE if abs(left) < 0.3 * half and abs(turned) < 0.15 else Task.RESCUE
+        return self.task
+
+    def _climb_left(self) -> float:
+        """Allowing for how far the drone will coast."""
+        return float(self.altitude - self.drone.position[2] - 0.35 * self.drone.velocity[2])

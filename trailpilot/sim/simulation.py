@@ -1,0 +1,117 @@
+"""One flight in one world, a camera frame at a time. The ROS graph and the lockstep loop both drive this."""
+
+import math
+from collections import deque
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from trailpilot.arrays import Image
+from trailpilot.control.gamepad import Gamepad
+from trailpilot.control.motion import limited
+from trailpilot.settings import Settings
+from trailpilot.sim.camera import BEBOP_SIZE, CameraPose, Lens
+from trailpilot.sim.drone import ODOMETRY_PERIOD, RADIUS, Drone, Odometry
+from trailpilot.sim.flight_log import FlightLog, Status, Tick
+from trailpilot.sim.safety_pilot import SafetyPilot, Task
+from trailpilot.sim.streams import Stream, random_stream
+from trailpilot.sim.world import World
+
+FRAME_RATE = 30
+SUBSTEPS = 4
+LENS_HEIGHT = 0.2  # m above the ground when landed; any lower and the near clipping plane cuts the ground
+STALLED_AFTER = 60.0  # s without a metre of progress
+APART_FOR = 1.0  # s between two touches that count as two collisions
+
+
+class Observation(NamedTuple):
+    """All that the autopilot gets. None of it is ground truth."""
+
+    image: Image
+    odometry: Odometry | None  # in one tick of six
+    flying_state: str
+    gamepad: Gamepad
+
+
+def flight_lens(settings: Settings) -> Lens:
+    width, height = (round(side * settings.simulator.render_scale) for side in BEBOP_SIZE)
+    return Lens(width, height)
+
+
+class Simulation:
+    """In each tick: `observe`, give `drone` its commands, `advance`."""
+
+    def __init__(self, world: World, settings: Settings, render: Callable[[CameraPose], Image]) -> None:
+        self.world, self.settings, self._render = world, settings, render
+        self.drone = Drone(settings.simulator, random_stream(Stream.DRONE, world.look.seed))
+        self.pilot = SafetyPilot(world, self.drone, settings)
+        self.log = FlightLog(world.trail.length)
+        self.tick = 0
+        self.aim_camera(settings.simulator.camera_tilt, 0)
+        in_transit = round(settings.simulator.video_delay * FRAME_RATE * SUBSTEPS) + 1
+        self._poses = deque([self._camera_pose()] * in_transit, in_transit)
+        self._image = render(self._poses[0])
+        self._next_image: Image | None = None
+        self.progress = 0.0  # m along the trail, in steps of about one
+        self._progressed_at, self._touched_at = 0.0, -math.inf
+
+    @property
+    def time(self) -> float:
+        return self.tick / FRAME_RATE
+
+    @property
+    def outcome(self) -> str:
+        """Empty while the flight goes on."""
+        if self.drone.state == "landed" and self.pilot.task != Task.TAKE_OFF:
+            return "finished" if self.pilot.task == Task.LAND else "landed early"
+        return "stalled" if self.time - self._progressed_at > STALLED_AFTER else ""
+
+    def observe(self, status: Status) -> Observation:
+        odometry = None if self.tick % round(ODOMETRY_PERIOD * FRAME_RATE) else self.drone.measure()
+        return Observation(
+            self._image, odometry, self.drone.state, self.pilot.update(self.time, status.mode, status.request)
+        )
+
+    def aim_camera(self, tilt: float, pan: float) -> None:
+        """Degrees up and to the left, within the Bebop's limits."""
+        if math.isfinite(tilt + pan):
+            self._pitch, self._pan = -math.radians(min(max(tilt, -83), 17)), math.radians(limited(pan, 35))
+
+    def render_ahead(self) -> None:
+        """Optional: the next frame was exposed in the past, so it can be rendered while the autopilot works."""
+        if len(self._poses) > SUBSTEPS:
+            self._next_image = self._render(self._poses[SUBSTEPS])
+
+    def advance(self, status: Status) -> None:
+        """`status` is the autopilot's answer to the latest observation."""
+        s, left = map(float, self.world.trail.locate(self.drone.position[:2]))
+        if self.pilot.task not in (Task.TAKE_OFF, Task.LAND):
+            x, y, _ = self.drone.position.tolist()
+            self.log.add(Tick(self.time, x, y, s, left, status), self._image)
+        if s > self.progress + 1:
+            self.progress, self._progressed_at = s, self.time
+
+        for _ in range(SUBSTEPS):
+            self.drone.step(1 / FRAME_RATE / SUBSTEPS)
+            if (move := self.world.contact(self.drone.position, RADIUS)) is not None:
+                self.drone.push(move)
+                self.log.collisions += self.time - self._touched_at > APART_FOR
+                self._touched_at = self.time
+            self._poses.append(self._camera_pose())
+        self.tick += 1
+        self._image = self._render(self._poses[0]) if self._next_image is None else self._next_image
+        self._next_image = None
+
+    def summary(self) -> dict[str, Any]:
+        return {
+            "world": self.world.name,
+            "outcome": self.outcome or "interrupted",
+            "length_m": self.world.trail.length,
+            "interventions": self.pilot.interventions,
+            "takeover_requests": self.pilot.takeover_requests,
+            **self.log.score(),
+        }
+
+    def _camera_pose(self) -> CameraPose:
+        """The Bebop's picture is stabilised, so the drone's tilt does not show in it."""
+        x, y, z = self.drone.position.tolist()
+        return CameraPose(x, y, max(z, LENS_HEIGHT), self.drone.yaw + self._pan, self._pitch)

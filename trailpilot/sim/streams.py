@@ -1,0 +1,15 @@
+"""Separate random streams, so that no seed can make a flown world one that was trained on."""
+
+from enum import IntEnum
+
+import numpy as np
+
+
+class Stream(IntEnum):
+    TRAINING = 1
+    FLOWN_WORLD = 2
+    DRONE = 3
+
+
+def random_stream(stream: Stream, *seeds: int) -> np.random.Generator:
+    return np.random.default_rng([stream, *seeds])
