@@ -22,7 +22,7 @@ def main(description: Path, prefix: Path) -> None:
     print("[2/4] Gazebo and PyTorch, from conda-forge", flush=True)
     asyncio.run(install_conda(environment["channels"], conda, prefix))
     print("[3/4] ROS 2 and the Python libraries, from PyPI", flush=True)
-    python = [prefix / "bin/python", "-I"]  # isolated, or pip would count the installer's libraries as installed
+    python = [f"{prefix}/bin/python", "-I"]  # isolated, or pip would count the installer's libraries as installed
     subprocess.run([*python, "-m", "pip", "install", "--root-user-action=ignore", *pip], check=True)
 
 

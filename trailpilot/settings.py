@@ -106,7 +106,7 @@ class _Loader(yaml.BaseLoader):
         return super().construct_mapping(node, deep)
 
     def compose_node(self, parent: Any, index: Any) -> Any:
-        if self.check_event(yaml.AliasEvent):  # type: ignore[no-untyped-call]
+        if self.check_event(yaml.AliasEvent):
             raise yaml.MarkedYAMLError(problem="ROS parameter files take no aliases", problem_mark=self.get_mark())
         return super().compose_node(parent, index)
 

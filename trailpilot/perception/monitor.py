@@ -25,7 +25,7 @@ class Monitor:
         self._doubt = min(max(self._doubt + (elapsed if unsure else -elapsed / 2), 0), settings.raise_after)
         self._calm = self._calm + elapsed if calm else 0.0
         if unsure and self._doubt >= settings.raise_after and not self.request:
-            self.request = "no trail in view" if prediction.no_trail > prediction.disagreement else "unsure of the way"
+            self.request = "no trail in view" if prediction.no_trail > self.threshold / 2 else "unsure of the way"
         elif calm and self._calm >= settings.clear_after:
             self.request = ""
         return self.request

@@ -34,12 +34,17 @@ class Prediction:
         """MC dropout's mutual information, from 0 to 1: how much the samples differ."""
         return max(self.entropy - float(_entropy(self._per_head).mean()), 0.0)
 
+    @property
+    def torn(self) -> float:
+        """From 0 to 1: the weight that the samples' mean puts on both turns at once, which no label does."""
+        return 2 * float(min(self.classes[0, 0], self.classes[0, 2]))
+
     @cached_property
     def uncertainty(self) -> float:
-        """The chance that there is no trail or, if there is one, that the samples disagree about it."""
+        """The chance that there is no trail or, if there is one, that the dropout samples are unsure of it."""
         if not np.isfinite(self.samples).all():
             return 1.0
-        return 1 - (1 - self.no_trail) * (1 - self.disagreement)
+        return 1 - (1 - self.no_trail) * (1 - self.disagreement) * (1 - self.torn)
 
     @property
     def _per_head(self) -> Array:

@@ -12,7 +12,7 @@ WHITE, BLUE, AMBER, GREEN, RED = (255, 255, 255), (90, 200, 255), (255, 190, 60)
 
 
 def annotate(image: Image, command: Velocity, uncertainty: float, threshold: float, label: str) -> Image:
-    """A blue arrow for the turn, an amber one for the sidestep, and a gauge of uncertainty with the threshold marked."""
+    """A blue arrow for the turn, an amber one for the sidestep, and a gauge of uncertainty and its threshold."""
     canvas = image.copy()
     rows, columns = canvas.shape[:2]
     canvas[:24] //= 3

@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; color: #222; max-width: 1000px; margin: 2em auto; padding: 0 1em }
 h2 { margin-top: 1.6em } img { max-width: 100% }
-table { border-collapse: collapse } td, th { padding: .25em 1.2em .25em 0; border-bottom: 1px solid #ddd; text-align: left }
+table { border-collapse: collapse }
+td, th { padding: .25em 1.2em .25em 0; border-bottom: 1px solid #ddd; text-align: left }
 .gallery { display: grid; grid-template-columns: repeat(auto-fill, minmax(300px, 1fr)); gap: 1em }
 figure { margin: 0 } figure img { width: 100% } figcaption { font-size: 13px; color: #555 }
 """

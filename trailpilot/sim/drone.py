@@ -46,7 +46,8 @@ class Drone:
 
     @property
     def level_velocity(self) -> Velocity:
-        return Velocity(*(self.velocity[:2] @ self._axes()).tolist(), self._yaw_rate)
+        forward, left = (self.velocity[:2] @ self._axes()).tolist()
+        return Velocity(forward, left, self._yaw_rate)
 
     def command(self, sticks: Sticks) -> None:
         """Clamped, then cut to whole percent, as bebop_autonomy does."""

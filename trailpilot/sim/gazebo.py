@@ -50,6 +50,14 @@ def _bindings() -> tuple[Any, dict[str, Any]]:
     raise Failure("Gazebo's Python bindings are missing; use ./run, or install python3-gz-transport13 and -msgs10")
 
 
+def _confine(processes: list[psutil.Process]) -> None:
+    try:
+        for process in processes:
+            loopback.confine(process, DISCOVERY_PORTS)
+    except (OSError, psutil.Error) as error:
+        logging.getLogger(__name__).warning("Gazebo's discovery still listens beyond loopback: %s", error)
+
+
 class Gazebo:
     """A context manager. The world stays paused, and takes one step for each frame."""
 
@@ -60,28 +68,26 @@ class Gazebo:
 
     def __enter__(self) -> Self:
         os.environ["GZ_IP"] = "127.0.0.1"
+        os.environ.pop("GZ_RELAY", None)
         transport, self._messages = _bindings()
         if not shutil.which("gz"):
             raise Failure("the gz command is missing; use ./run, or install Gazebo Harmonic or Jetty")
-        # About one server in a hundred never answers its first request, and a new one does.
-        for _ in range(ATTEMPTS):
+        for _ in range(ATTEMPTS):  # rarely, a server starts but never answers
             options = transport.NodeOptions()
             options.partition = f"trailpilot-{uuid.uuid4().hex}"
             self._node = transport.Node(options)
+            _confine([psutil.Process()])
             with ExitStack() as undo:
                 self._folder = Path(undo.enter_context(tempfile.TemporaryDirectory(prefix="trailpilot-world-")))
                 self._server = self._start(write_scene(self.world, self.lens, self._folder), options.partition)
                 undo.callback(self._server.communicate)
                 if self._place(CameraPose(0, 0, 1, 0), FIRST_ANSWER + self.world.trail.length / 50):
-                    self._confine()
+                    _confine(psutil.Process(self._server.pid).children(recursive=True))
                     self._node.subscribe(self._messages["Image"], "/camera", self._frames.put)
                     undo.callback(self._node.unsubscribe, "/camera")
                     self._warm_up()
                     self._undo = undo.pop_all()
                     return self
-                os.system(
-                    f"(cat {self._folder}/gazebo.log; ss -tanp | grep -E 'gz|python' | grep -v TIME; ps -efL | grep gz-sim-main | cut -c1-100) > /tmp/s/hang.log"
-                )  # DBG
         raise Failure(f"Gazebo was started {ATTEMPTS} times and never answered; check that loopback is up")
 
     def __exit__(self, *_: object) -> None:
@@ -97,7 +103,7 @@ class Gazebo:
         return np.frombuffer(frame.data, np.uint8).reshape(frame.height, frame.width, 3)
 
     def _start(self, sdf: Path, partition: str) -> subprocess.Popen[bytes]:
-        environment = {name: value for name, value in os.environ.items() if name not in ("DISPLAY", "GZ_RELAY")}
+        environment = {name: value for name, value in os.environ.items() if name != "DISPLAY"}
         environment |= {"GZ_PARTITION": partition, "GZ_HOMEDIR": str(self._folder)}
         with (self._folder / "gazebo.log").open("wb") as log:
             return subprocess.Popen(
@@ -117,13 +123,6 @@ class Gazebo:
             if time.monotonic() > deadline:
                 raise Failure(f"Gazebo did not load the world in {PATIENCE:.0f} s")
             self._step()
-
-    def _confine(self) -> None:
-        try:
-            for process in [psutil.Process(), *psutil.Process(self._server.pid).children(recursive=True)]:
-                loopback.confine(process, DISCOVERY_PORTS)
-        except OSError as error:
-            logging.getLogger(__name__).warning("Gazebo's discovery still listens beyond loopback: %s", error)
 
     def _place(self, pose: CameraPose, seconds: float) -> bool:
         poses = self._messages["Pose_V"]()

@@ -30,7 +30,7 @@ def blend(under: Array, over: Array, amount: Array) -> Array:
 
 
 def dab(rng: np.random.Generator, canvas: Array, at: Array, colours: Array, size: float, slim: float = 0.55) -> None:
-    """Paint a leaf or a stone, `size` pixels in radius and in one of `colours`, at each xy. Sets alpha if there is one."""
+    """Paint a leaf or a stone, `size` pixels in radius and in one of `colours`, at each xy. It is opaque."""
     count = len(at)
     angle = rng.uniform(0, np.pi, count)
     along = np.stack([np.cos(angle), np.sin(angle)], axis=1) * size * rng.uniform(0.5, 1.4, (count, 1))

@@ -53,7 +53,8 @@ def write_flight(folder: Path, simulation: Simulation, threshold: float) -> str:
     look, settings = world.look, simulation.settings.simulator
     conditions = (
         f"Simulated in Gazebo: {world.trail.length:g} m of {look.surface} trail, {look.width:g} m wide; {look.season}, "
-        f"{'sunny' if look.sunny else 'overcast'}; {settings.video_delay:g} s of video delay, {settings.gusts:g} m/s gusts."
+        f"{'sunny' if look.sunny else 'overcast'}; {settings.video_delay:g} s of video delay, "
+        f"{settings.gusts:g} m/s gusts."
     )
     page.write_page(folder / "report.html", f"Trailpilot flight: {world.name}", conditions, sections)
     result = "; ".join(f"{name}: {summary[key]}" for key, name in FIGURES.items())
@@ -79,7 +80,7 @@ def _track(world: World, ticks: list[Tick]) -> "Figure":
     axes = figure.subplots()
     left, right = (trail.point(trail.s, side * world.half_width(trail.s)) for side in (1, -1))
     axes.fill(*np.vstack([left, right[::-1]]).T, color="#d9cdb8", label="trail")
-    axes.scatter(*world.trees.xy.T, s=7, color="#7fa373", label="trunks")
+    axes.plot(*world.trees.xy.T, ".", markersize=4, color="#7fa373", label="trunks")
     fences = np.pad(world.fences, [(0, 0), (0, 1), (0, 0)], constant_values=np.nan).reshape(-1, 2)
     axes.plot(*fences.T, color="#7a6248", linewidth=0.8, label="fences" if len(fences) else None)
     for mode, colour in COLOURS.items():

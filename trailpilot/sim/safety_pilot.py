@@ -26,6 +26,7 @@ class Task(Enum):
     REACT = auto()
     RESCUE = auto()
     LAND = auto()
+    STAND_BY = auto()  # set from outside: hands off, whatever happens
 
 
 class SafetyPilot:
@@ -65,7 +66,7 @@ class SafetyPilot:
 
     def _next_task(self, now: float, mode: Mode, request: str, s: float, left: float, turned: float) -> Task:
         half, waited = float(self.world.half_width(s)), now - self._task_since
-        if s >= self.world.trail.length:
+        if s >= self.world.trail.length and self.task != Task.STAND_BY:
             return Task.LAND
         match self.task:
             case Task.TAKE_OFF if self.drone.state in AIRBORNE and abs(self._climb_left()) < 0.03:

@@ -1,0 +1,6 @@
+"""Thin rclpy nodes, one a file. This is the only source that imports rclpy."""
+
+import signal
+
+# A node that is stopped while it is still importing has nothing to clean up, and should not print a traceback.
+signal.signal(signal.SIGINT, signal.SIG_DFL)

@@ -1,0 +1,27 @@
+"""Runs the model on each frame, and publishes its dropout samples under the frame's stamp."""
+
+from sensor_msgs.msg import Image
+
+from trailpilot.perception.classifier import Classifier
+
+from . import messages, topics
+from .base import TrailpilotNode, run
+
+
+class ClassifierNode(TrailpilotNode):
+    def __init__(self) -> None:
+        super().__init__("classifier", "model")
+        self._classifier = Classifier(self.model)
+        self._publish = self.publisher(topics.SAMPLES)
+        self.subscribe(topics.FRAME, self._on_frame)
+
+    def _on_frame(self, message: Image) -> None:
+        self._publish(messages.prediction_message(self._classifier(messages.image_from(message)), message.header))
+
+
+def main() -> None:
+    run(ClassifierNode)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,112 @@
+"""Converts between ROS messages and the core's types."""
+
+import array
+import math
+from typing import Any
+
+import cv2
+import numpy as np
+from builtin_interfaces.msg import Time
+from cv_bridge import CvBridge
+from geometry_msgs.msg import Twist, TwistStamped
+from nav_msgs.msg import Odometry
+from sensor_msgs.msg import CameraInfo, Image, Joy
+from std_msgs.msg import Header
+
+from trailpilot.arrays import Array
+from trailpilot.control.gamepad import Gamepad
+from trailpilot.control.motion import Sticks, Velocity
+from trailpilot.errors import BadInput
+from trailpilot.perception.prediction import Prediction
+
+# For each encoding: bytes in a pixel, and the conversion to RGB.
+ENCODINGS = {
+    "rgb8": (3, None),
+    "bgr8": (3, cv2.COLOR_BGR2RGB),
+    "rgba8": (4, cv2.COLOR_RGBA2RGB),
+    "bgra8": (4, cv2.COLOR_BGRA2RGB),
+    "mono8": (1, cv2.COLOR_GRAY2RGB),
+}
+
+_bridge = CvBridge()
+
+
+def stamp(seconds: float) -> Time:
+    whole, nanoseconds = divmod(round(seconds * 1e9), 10**9)
+    return Time(sec=whole, nanosec=nanoseconds)
+
+
+def image_from(message: Image) -> Array:
+    """RGB. Row padding is cut first, because cv_bridge ignores `step` and would shear the picture."""
+    if message.encoding not in ENCODINGS:
+        raise BadInput(f"the camera's encoding is {message.encoding!r}; it must be one of {', '.join(ENCODINGS)}")
+    depth, conversion = ENCODINGS[message.encoding]
+    height, width, step = message.height, message.width, message.step
+    if not (0 < width * depth <= step and 0 < height * step <= len(message.data)):
+        raise BadInput(f"a frame of {width}×{height} with step {step} does not fit its {len(message.data)} bytes")
+    if step != width * depth:
+        rows = np.frombuffer(message.data, np.uint8, height * step).reshape(height, step)
+        message = _pack(rows[:, : width * depth].reshape(height, width, depth), message.encoding, message.header)
+    pixels: Array = _bridge.imgmsg_to_cv2(message)
+    return pixels if conversion is None else cv2.cvtColor(pixels, conversion)
+
+
+def image_message(image: Array, header: Header) -> Image:
+    return _pack(image, "rgb8", header)
+
+
+def prediction_from(message: Image) -> Prediction:
+    return Prediction(np.frombuffer(message.data, np.float32).reshape(message.height, message.width))
+
+
+def prediction_message(prediction: Prediction, header: Header) -> Image:
+    return _pack(prediction.samples, "32FC1", header)
+
+
+def velocity_from(twist: Twist) -> Velocity:
+    return Velocity(twist.linear.x, twist.linear.y, twist.angular.z)
+
+
+def command_message(command: Velocity, header: Header) -> TwistStamped:
+    twist = _twist(command.vx, command.vy, 0.0, command.wz)
+    return TwistStamped(header=Header(stamp=header.stamp, frame_id="base_link"), twist=twist)
+
+
+def sticks_from(twist: Twist) -> Sticks:
+    return Sticks(twist.linear.x, twist.linear.y, twist.linear.z, twist.angular.z)
+
+
+def sticks_message(sticks: Sticks) -> Twist:
+    return _twist(*sticks)
+
+
+def joy_message(pad: Gamepad, time: Time) -> Joy:
+    axes, buttons = pad.to_joy()
+    return Joy(header=Header(stamp=time), axes=axes, buttons=buttons)
+
+
+def odometry_message(position: Array, yaw: float, velocity: Velocity, climb: float, time: Time) -> Odometry:
+    message = Odometry(header=Header(stamp=time, frame_id="odom"), child_frame_id="base_link")
+    pose = message.pose.pose
+    pose.position.x, pose.position.y, pose.position.z = position.tolist()
+    pose.orientation.z, pose.orientation.w = math.sin(yaw / 2), math.cos(yaw / 2)
+    message.twist.twist = _twist(velocity.vx, velocity.vy, climb, velocity.wz)
+    return message
+
+
+def camera_info_message(width: int, height: int, focal_length: float) -> CameraInfo:
+    matrix = np.array([[focal_length, 0, (width - 1) / 2, 0], [0, focal_length, (height - 1) / 2, 0], [0, 0, 1, 0]])
+    matrices: dict[str, Any] = {"k": matrix[:, :3].ravel(), "r": np.eye(3).ravel(), "p": matrix.ravel()}
+    return CameraInfo(width=width, height=height, distortion_model="plumb_bob", d=[0.0] * 5, **matrices)
+
+
+def _twist(x: float, y: float, z: float, yaw: float) -> Twist:
+    twist = Twist()
+    twist.linear.x, twist.linear.y, twist.linear.z, twist.angular.z = float(x), float(y), float(z), float(yaw)
+    return twist
+
+
+def _pack(pixels: Array, encoding: str, header: Header) -> Image:
+    height, width = pixels.shape[:2]
+    data = array.array("B", pixels.tobytes())  # any other type is checked byte by byte
+    return Image(header=header, height=height, width=width, encoding=encoding, step=len(data) // height, data=data)

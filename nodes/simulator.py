@@ -1,0 +1,144 @@
+"""The Gazebo drone and its safety pilot, behind the Bebop's topics. It owns the clock, and writes the report."""
+
+import time
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+import cv2
+from geometry_msgs.msg import Twist, TwistStamped
+from rclpy.executors import SingleThreadedExecutor
+from rosgraph_msgs.msg import Clock
+from std_msgs.msg import Header
+from tqdm import tqdm
+
+from trailpilot.control.supervisor import Mode
+from trailpilot.domains import claim_domain, current_domain
+from trailpilot.errors import Failure
+from trailpilot.perception.card import Card
+from trailpilot.sim.camera import BEBOP_SIZE, Lens
+from trailpilot.sim.courses import choose_world
+from trailpilot.sim.flight_log import Status
+from trailpilot.sim.gazebo import Gazebo
+from trailpilot.sim.report import flight_folder, write_flight
+from trailpilot.sim.simulation import FRAME_RATE, Observation, Simulation, flight_lens
+
+from . import messages, topics
+from .base import TrailpilotNode, run
+
+STARTUP_PATIENCE = 120.0  # real seconds for the autopilot's first answer
+PATIENCE = 5.0  # real seconds for a later one; after that, time moves on and the time-outs act as in a real flight
+ANSWERS = frozenset({"command", "uncertainty", "cmd_vel"})
+
+
+class SimulatorNode(TrailpilotNode):
+    """Time stands still until the autopilot has answered each frame, so a slow machine flies slower but no worse."""
+
+    _simulation: Simulation
+
+    def __init__(self) -> None:
+        super().__init__("simulator", "model", "course", "seed", "length", "out")
+        self._world = choose_world(self.arguments["course"], self.arguments["seed"], self.arguments["length"])
+        self._threshold = Card.read(self.model).threshold
+        self._resources = ExitStack()
+        self._resources.enter_context(claim_domain("simulator", [current_domain()])[1])
+        self._status = Status()
+        self._header = Header(frame_id="camera_optical")
+        self._answers: set[str] = set()
+        self._camera_info = messages.camera_info_message(*BEBOP_SIZE, Lens(*BEBOP_SIZE).focal_length)
+
+        self._publish_clock = self.publisher(topics.CLOCK)
+        self._publish_image = self.publisher(topics.IMAGE)
+        self._publish_camera_info = self.publisher(topics.CAMERA_INFO)
+        self._publish_odometry = self.publisher(topics.ODOMETRY)
+        self._publish_joy = self.publisher(topics.JOY)
+        self._announce_state = self.announcer(topics.FLYING_STATE)
+        self.subscribe(topics.CMD_VEL, self._on_cmd_vel)
+        self.subscribe(topics.CAMERA_CONTROL, self._on_camera_control)
+        self.subscribe(topics.FLAT_TRIM, lambda _: None)  # the stand-in has no sensors to trim
+        for action, topic in topics.ACTIONS.items():
+            self.subscribe(topic, lambda _, action=action: self._simulation.drone.act(action))  # type: ignore[misc]
+        self.subscribe(topics.COMMAND, self._on_command)
+        self.subscribe(topics.UNCERTAINTY, lambda message: self._note(uncertainty=message.data))
+        self.subscribe(topics.MODE, lambda message: self._note(mode=Mode(message.data)))
+        self.subscribe(topics.TAKEOVER_REQUEST, lambda message: self._note(request=message.data))
+
+    def work(self, executor: SingleThreadedExecutor) -> None:
+        folder = flight_folder(self.arguments["out"], self._world)
+        print(f"Starting Gazebo: {self._world.name}, {self._world.trail.length:g} m", flush=True)
+        gazebo = self._resources.enter_context(Gazebo(self._world, flight_lens(self.settings)))
+        self._simulation = simulation = Simulation(self._world, self.settings, gazebo.render)
+        self._resources.callback(self._report, folder)
+
+        first, deadline = simulation.observe(self._status), time.monotonic() + STARTUP_PATIENCE
+        while not self._await_answers(executor, 0.2):
+            if time.monotonic() > deadline:
+                raise Failure(
+                    f"the autopilot's nodes sent no {min(ANSWERS - self._answers)} in {STARTUP_PATIENCE:.0f} s"
+                )
+            self._publish(first)
+        self._fly(executor)
+        if simulation.outcome != "finished":
+            raise Failure(f"the flight did not reach the finish: {simulation.outcome}")
+
+    def finish(self) -> None:
+        self._resources.close()
+
+    def _fly(self, executor: SingleThreadedExecutor) -> None:
+        simulation, length = self._simulation, round(self._world.trail.length)
+        period = 1 / FRAME_RATE / self.settings.simulator.max_time_factor
+        answering, due = True, time.monotonic()
+        with tqdm(desc="flying", total=length, unit="m", mininterval=2) as bar:
+            while not simulation.outcome:
+                self._answers.clear()
+                self._publish(simulation.observe(self._status))
+                simulation.render_ahead()
+                answering = self._await_answers(executor, PATIENCE if answering else period)
+                due = max(due + period, time.monotonic() - period)
+                while (spare := due - time.monotonic()) > 0:
+                    executor.spin_once(timeout_sec=spare)
+                simulation.advance(self._status)
+                bar.update(min(round(simulation.progress), length) - bar.n)
+
+    def _publish(self, seen: Observation) -> None:
+        now = self._header.stamp = messages.stamp(self._simulation.time)  # frames are stamped on delivery
+        self._publish_clock(Clock(clock=now))
+        self._announce_state(seen.flying_state)
+        if seen.odometry:
+            self._publish_odometry(messages.odometry_message(*seen.odometry, now))
+        self._publish_joy(messages.joy_message(seen.gamepad, now))
+        self._publish_image(messages.image_message(cv2.resize(seen.image, BEBOP_SIZE), self._header))
+        self._camera_info.header = self._header
+        self._publish_camera_info(self._camera_info)
+
+    def _await_answers(self, executor: SingleThreadedExecutor, seconds: float) -> bool:
+        deadline = time.monotonic() + seconds
+        while not self._answers >= ANSWERS and (left := deadline - time.monotonic()) > 0:
+            executor.spin_once(timeout_sec=min(left, 0.2))
+        return self._answers >= ANSWERS
+
+    def _note(self, **changes: Any) -> None:
+        self._status = self._status._replace(**changes)
+        self._answers.update(changes)
+
+    def _on_command(self, message: TwistStamped) -> None:
+        if message.header.stamp == self._header.stamp:
+            self._note(command=messages.velocity_from(message.twist))
+
+    def _on_cmd_vel(self, message: Twist) -> None:
+        self._simulation.drone.command(messages.sticks_from(message))
+        self._answers.add("cmd_vel")
+
+    def _on_camera_control(self, message: Twist) -> None:
+        self._simulation.aim_camera(tilt=message.angular.y, pan=message.angular.z)
+
+    def _report(self, folder: Path) -> None:
+        print(write_flight(folder, self._simulation, self._threshold), flush=True)
+
+
+def main() -> None:
+    run(SimulatorNode)
+
+
+if __name__ == "__main__":
+    main()

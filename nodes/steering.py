@@ -1,0 +1,36 @@
+"""Publishes a median-filtered velocity for each frame."""
+
+from sensor_msgs.msg import Image
+from std_msgs.msg import String
+
+from trailpilot.control.steering import Steering
+from trailpilot.control.supervisor import Mode
+from trailpilot.perception.card import Card
+
+from . import messages, topics
+from .base import TrailpilotNode, run
+
+
+class SteeringNode(TrailpilotNode):
+    def __init__(self) -> None:
+        super().__init__("steering", "model")
+        self._steering = Steering(self.settings.steering, Card.read(self.model).threshold)
+        self._publish = self.publisher(topics.COMMAND)
+        self.subscribe(topics.SAMPLES, self._on_samples)
+        self.subscribe(topics.MODE, self._on_mode)
+
+    def _on_samples(self, message: Image) -> None:
+        command = self._steering.update(messages.prediction_from(message), self.now())
+        self._publish(messages.command_message(command, message.header))
+
+    def _on_mode(self, message: String) -> None:
+        if message.data == Mode.AUTO:
+            self._steering.reset()
+
+
+def main() -> None:
+    run(SteeringNode)
+
+
+if __name__ == "__main__":
+    main()

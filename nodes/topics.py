@@ -1,0 +1,46 @@
+"""Every topic's relative name, type and quality of service."""
+
+from typing import Any, NamedTuple
+
+from geometry_msgs.msg import Twist, TwistStamped
+from nav_msgs.msg import Odometry
+from rclpy.qos import DurabilityPolicy, QoSProfile
+from rosgraph_msgs.msg import Clock
+from sensor_msgs.msg import CameraInfo, CompressedImage, Image, Joy
+from std_msgs.msg import Bool, Empty, Float32, String
+
+from trailpilot.control.supervisor import Action
+
+NEWEST = QoSProfile(depth=1)  # reliable, and a slow reader skips to the latest
+EVERY = QoSProfile(depth=10)
+LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+
+
+class Topic(NamedTuple):
+    name: str
+    kind: Any
+    qos: QoSProfile = NEWEST
+
+
+CLOCK = Topic("/clock", Clock)
+
+# The drone, as bebop_autonomy has it.
+IMAGE = Topic("image_raw", Image)
+COMPRESSED_IMAGE = Topic("image_raw/compressed", CompressedImage)
+CAMERA_INFO = Topic("camera_info", CameraInfo)
+CAMERA_CONTROL = Topic("camera_control", Twist)
+ODOMETRY = Topic("odom", Odometry)
+CMD_VEL = Topic("cmd_vel", Twist)
+FLAT_TRIM = Topic("flattrim", Empty)
+ACTIONS = {action: Topic(action.value, Empty) for action in Action}
+FLYING_STATE = Topic("flying_state", String, LATCHED)
+
+JOY = Topic("joy", Joy, EVERY)
+
+FRAME = Topic("autopilot/frame", Image)
+PICTURE_CHANGED = Topic("autopilot/picture_changed", Bool, EVERY)
+SAMPLES = Topic("autopilot/samples", Image)
+COMMAND = Topic("autopilot/command", TwistStamped)
+UNCERTAINTY = Topic("autopilot/uncertainty", Float32)
+TAKEOVER_REQUEST = Topic("autopilot/takeover_request", String, LATCHED)
+MODE = Topic("autopilot/mode", String, LATCHED)
