@@ -1,0 +1,1 @@
+"""Scripts behind the figures in docs/results.md that no verb produces."""

@@ -1,0 +1,36 @@
+"""Fit a model to unlabelled footage of your own trail. Run it again to resume."""
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+from pathlib import Path
+
+from trailpilot.cli.options import add_model, add_rendering, add_training, recipe_changes
+from trailpilot.errors import BadInput
+from trailpilot.files import require_unused
+from trailpilot.learning.recipes import ADAPTATION
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("footage", nargs="+", type=Path, metavar="FOOTAGE", help="videos, images or folders of them")
+    add_training(parser)
+    add_model(parser)
+    add_rendering(parser, worlds=40, frames=70)
+
+
+def run(options: Namespace) -> None:
+    from trailpilot.perception.classifier import Classifier
+    from trailpilot.recording.footage import read_footage
+
+    recipe = replace(ADAPTATION, **recipe_changes(options))  # type: ignore[arg-type]
+    if recipe.labelled or not recipe.needs_footage:
+        raise BadInput(
+            "adapt learns from unlabelled footage; keep labelled at 0, and photographs or transferred above it"
+        )
+    require_unused(options.out)
+    Classifier(options.model)
+    footage = read_footage(options.footage)
+
+    from trailpilot.learning.adaptation import PAGE, adapt
+
+    adapt(options.model, footage, options.out, recipe, options.worlds, options.frames, options.seed)
+    print(f"Model: {options.out.resolve()}\nBefore and after: {(options.out / PAGE).resolve()}")

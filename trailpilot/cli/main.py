@@ -1,0 +1,50 @@
+"""`trailpilot VERB`. Each verb's module imports what it needs only when it runs, so that all start quickly."""
+
+import argparse
+import logging
+import os
+import signal
+import sys
+from typing import NoReturn
+
+from trailpilot.cli import adapt, bench, dataset, evaluate, predict, sim, train
+from trailpilot.errors import BadInput, Failure
+
+VERBS = [sim, predict, evaluate, dataset, train, adapt, bench]
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise BadInput(f"{message}; see `{self.prog} --help`")
+
+
+def main(arguments: list[str] | None = None) -> int:
+    parser = Parser(prog="trailpilot", description="Follows trails from one camera.")
+    verbs = parser.add_subparsers(required=True, metavar="VERB")
+    for verb in VERBS:
+        verb_parser = verbs.add_parser(verb.__name__.rpartition(".")[2], help=verb.__doc__, description=verb.__doc__)
+        verb.add_arguments(verb_parser)
+        verb_parser.set_defaults(run=verb.run)
+    logging.basicConfig(format="trailpilot: %(message)s")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        options = parser.parse_args(arguments)
+        return int(options.run(options) or 0)
+    except Failure as error:
+        return _complain(str(error), error.exit_status)
+    except BrokenPipeError:  # the reader, such as head, has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except (FileExistsError, FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError) as error:
+        return _complain(f"{error.filename}: {error.strerror}; give another path", 2)
+    except OSError as error:
+        return _complain(str(error), 1)
+    except ModuleNotFoundError as error:
+        return _complain(f"this command needs {error.name}; use ./run, or install the package's `train` extra", 1)
+    except KeyboardInterrupt:
+        return _complain("interrupted", 1)
+
+
+def _complain(message: str, status: int) -> int:
+    print(f"trailpilot: {message}", file=sys.stderr)
+    return status

@@ -1,0 +1,79 @@
+"""Flags that several verbs share."""
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from trailpilot.errors import BadInput
+from trailpilot.parameters import checked
+from trailpilot.paths import SHIPPED_MODEL
+
+if TYPE_CHECKING:
+    from trailpilot.settings import Settings
+
+WORLDS, FRAMES = 160, 120  # the data set of the shipped model
+
+
+def whole_number(low: int, high: int) -> Callable[[str], int]:
+    def convert(text: str) -> int:
+        if not (text.isdecimal() and low <= int(text) <= high):
+            raise ArgumentTypeError(f"{text!r} is not a whole number from {low} to {high}")
+        return int(text)
+
+    return convert
+
+
+def add_model(parser: ArgumentParser) -> None:
+    parser.add_argument("--model", type=Path, default=SHIPPED_MODEL, metavar="DIR", help="the shipped model by default")
+
+
+def add_config(parser: ArgumentParser) -> None:
+    parser.add_argument("--config", type=Path, metavar="FILE", help="parameters that differ from those in config/")
+
+
+def add_flight(parser: ArgumentParser) -> None:
+    parser.add_argument("--course", default="", metavar="NAME", help="curves (the default), gentle or sidewalk")
+    parser.add_argument("--seed", default="", metavar="N", help="fly a generated trail in place of a course")
+    parser.add_argument("--length", default="", metavar="M", help="metres of generated trail, 5 to 10000 (150)")
+    parser.add_argument("--speed", default="", metavar="V", help="m/s (2)")
+    add_model(parser)
+    add_config(parser)
+
+
+def flight_settings(options: Namespace) -> "Settings":
+    from trailpilot.settings import load_settings
+
+    return load_settings(options.config, steering={"speed": options.speed} if options.speed else {})
+
+
+def add_rendering(parser: ArgumentParser, worlds: int, frames: int) -> None:
+    parser.add_argument(
+        "--worlds", type=whole_number(2, 5000), default=worlds, metavar="N", help=f"to render ({worlds})"
+    )
+    parser.add_argument(
+        "--frames", type=whole_number(10, 5000), default=frames, metavar="N", help=f"in each world ({frames})"
+    )
+    parser.add_argument(
+        "--seed", type=whole_number(0, 2**32 - 1), default=0, metavar="N", help="of all that is random (0)"
+    )
+
+
+def add_training(parser: ArgumentParser) -> None:
+    parser.add_argument("--out", type=Path, required=True, metavar="MODEL", help="a new folder for the model")
+    parser.add_argument("--steps", metavar="N", help="short for --set steps=N")
+    parser.add_argument(
+        "--set", action="append", default=[], metavar="NAME=VALUE", help="change a setting; docs/training.md lists them"
+    )
+
+
+def recipe_changes(options: Namespace) -> dict[str, object]:
+    from trailpilot.learning.recipes import Recipe
+
+    changes = {"steps": options.steps} if options.steps else {}
+    for change in options.set:
+        name, equals, value = change.partition("=")
+        if not equals:
+            raise BadInput(f"--set {change} has no value; write NAME=VALUE")
+        changes[name.strip()] = value
+    return checked(Recipe, changes, "recipe")

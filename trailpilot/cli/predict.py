@@ -1,0 +1,68 @@
+"""Classify images, each on its own, and write CSV."""
+
+import csv
+import io
+import logging
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from trailpilot.cli.options import add_config, add_model
+from trailpilot.errors import BadInput
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="images, or folders of them")
+    parser.add_argument("--csv", type=Path, metavar="FILE", help="standard output by default")
+    add_model(parser)
+    add_config(parser)
+
+
+def run(options: Namespace) -> int:
+    """An unreadable image is named and skipped, and the exit status is then 2."""
+    from tqdm import tqdm
+
+    from trailpilot.control.steering import Steering
+    from trailpilot.perception.classifier import Classifier
+    from trailpilot.perception.labels import CLASSES
+    from trailpilot.recording.images import IMAGE_SUFFIXES, find_files, read_image
+    from trailpilot.settings import load_settings
+
+    paths = find_files(options.paths, IMAGE_SUFFIXES)
+    if not paths:
+        raise BadInput(f"there are no images in {options.paths[0]}; give JPEG or PNG files")
+    if options.csv and options.csv.suffix.lower() in IMAGE_SUFFIXES:
+        raise BadInput(f"--csv {options.csv} names an image; give a file for the results")
+    classifier = Classifier(options.model)
+    threshold = classifier.card.threshold
+    steering = Steering(load_settings(options.config).steering, threshold)
+
+    text, skipped = io.StringIO(), 0
+    writer = csv.writer(text, lineterminator="\n")
+    classes = [f"{head}_{name}" for head, names in CLASSES.items() for name in names]
+    writer.writerow(["image", *classes, "uncertainty", "takeover", "vy", "wz"])
+    for path in tqdm(paths, "predicting", unit="image", delay=2):
+        try:
+            prediction = classifier(read_image(path))
+        except (BadInput, OSError) as error:
+            logging.getLogger(__name__).error("%s", error)
+            skipped += 1
+            continue
+        command, score = steering.command(prediction), prediction.uncertainty
+        numbers = [*prediction.classes.ravel().tolist(), score, int(score > threshold), command.vy, command.wz]
+        writer.writerow([_as_text(path), *(round(number, 6) for number in numbers)])
+
+    if skipped < len(paths):
+        data = text.getvalue().encode(errors="surrogateescape")  # a file's name goes out as the bytes it came in as
+        if options.csv:
+            options.csv.parent.mkdir(parents=True, exist_ok=True)
+            options.csv.write_bytes(data)
+        else:
+            sys.stdout.buffer.write(data)
+            sys.stdout.flush()
+    return 2 if skipped else 0
+
+
+def _as_text(path: Path) -> str:
+    """The same path, in a form that no spreadsheet takes for a formula."""
+    return f"./{path}" if str(path).startswith(tuple("=+-@\t\r ")) else str(path)

@@ -1,0 +1,1 @@
+"""Data sets, networks and training. Flight code never imports this."""

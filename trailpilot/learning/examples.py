@@ -1,0 +1,68 @@
+"""Training examples at the network's size, cut from simulator frames, photographs and labelled images."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from trailpilot.arrays import Array, Image
+from trailpilot.learning.blanks import blank
+from trailpilot.learning.dataset import Frame
+from trailpilot.learning.labelled import LabelledImage
+from trailpilot.learning.network import SIZE
+from trailpilot.learning.photos import Photo
+from trailpilot.perception.labels import soft_labels
+from trailpilot.perception.preprocess import preprocess
+from trailpilot.recording.images import read_image
+
+UNKNOWN_CLASSES = np.full((2, 3), np.nan)
+NO_TRAIL_SHARE = 0.25  # of the crops of a photograph
+
+
+class Example(NamedTuple):
+    """What is not known is NaN, and adds nothing to the loss."""
+
+    image: Image
+    mask: Array  # from 0 to 1, the image's size
+    classes: Array  # (heading, lateral) × 3
+    no_trail: float
+
+    def mirrored(self) -> "Example":
+        return Example(cv2.flip(self.image, 1), cv2.flip(self.mask, 1), self.classes[:, ::-1], self.no_trail)
+
+
+def from_simulator(rng: np.random.Generator, frame: Frame, soft: bool) -> Example:
+    """A crop moves the trail across the picture, and the heading with it. The lateral offset stays."""
+    image, mask = read_image(frame.image), read_image(frame.mask, grey=True)
+    rows, columns = mask.shape
+    zoom = rng.uniform(0.75, 1) if rng.random() < 0.6 else 1.0
+    width, height = round(columns * zoom), round(rows * zoom)
+    x, y = int(rng.integers(columns - width + 1)), int(rng.integers(rows - height + 1))
+    window = np.s_[y : y + height, x : x + width]
+    image, mask = preprocess(image[window], SIZE), preprocess(mask[window], SIZE) / np.float32(255)
+    if frame.offsets is None:
+        return Example(image, mask, UNKNOWN_CLASSES, 1.0)
+    if mask.mean() < 0.015:
+        return Example(image, mask, UNKNOWN_CLASSES, np.nan)
+    heading = ((frame.offsets[0] + 1) * columns - 2 * x) / width - 1
+    classes = soft_labels(np.array([heading, frame.offsets[1]]))
+    return Example(image, mask, classes if soft else np.eye(3)[classes.argmax(axis=1)], 0.0)
+
+
+def from_photo(rng: np.random.Generator, photo: Photo, no_trail_share: float = NO_TRAIL_SHARE) -> Example:
+    """A plain crop, never a warp: either down the trail, or of a part with no trail in it."""
+    window = photo.window_off_trail(rng) if rng.random() < no_trail_share else None
+    no_trail = 1.0
+    if window is None:
+        window, no_trail = photo.window_on_trail(rng), np.nan if photo.open_ground else 0.0
+    mask = cv2.resize(photo.mask[window], SIZE) / np.float32(255)
+    return Example(preprocess(photo.image[window], SIZE), mask, UNKNOWN_CLASSES, no_trail)
+
+
+def from_labelled(labelled: LabelledImage) -> Example:
+    image = preprocess(read_image(labelled.path), SIZE)
+    return Example(image, np.full(SIZE[::-1], np.nan, np.float32), np.eye(3)[list(labelled.classes)], 0.0)
+
+
+def from_nothing(rng: np.random.Generator) -> Example:
+    return Example(blank(rng, SIZE), np.zeros(SIZE[::-1], np.float32), UNKNOWN_CLASSES, 1.0)

@@ -1,0 +1,48 @@
+"""Moves a network between PyTorch and a model folder."""
+
+import warnings
+from pathlib import Path
+
+import safetensors.torch
+import torch
+from torch import Tensor, nn
+
+from trailpilot.errors import BadInput
+from trailpilot.learning.network import SIZE, Network
+from trailpilot.perception.card import ONNX, WEIGHTS, Card
+
+
+class _ForFlight(nn.Module):
+    """From one uint8 picture to the rows of a `Prediction`, and the map of the trail."""
+
+    def __init__(self, network: Network) -> None:
+        super().__init__()
+        self.network = network
+
+    def forward(self, image: Tensor) -> tuple[Tensor, Tensor]:
+        output = self.network(image.permute(2, 0, 1)[None].float() / 255)
+        samples = torch.cat([output.classes.softmax(dim=2).flatten(1), output.no_trail.sigmoid()[:, None]], dim=1)
+        return samples, output.trail.sigmoid()[0, 0]
+
+
+def save_network(network: Network, folder: Path) -> None:
+    """Leaves the network on the CPU."""
+    flight = _ForFlight(network).cpu().eval()
+    example = torch.zeros(SIZE[1], SIZE[0], 3, dtype=torch.uint8)
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # the newer exporter is far slower
+        torch.onnx.export(
+            flight, (example,), folder / ONNX, input_names=["image"], output_names=["samples", "trail"], dynamo=False
+        )
+    (folder / WEIGHTS).write_bytes(safetensors.torch.save({k: v.contiguous() for k, v in network.state_dict().items()}))
+
+
+def load_network(folder: Path) -> Network:
+    card = Card.read(folder)
+    try:
+        network = Network(card.training["recipe"]["geometry"] > 0, card.training["recipe"]["dropout"])
+        network.load_state_dict(safetensors.torch.load_file(folder / WEIGHTS))
+    except (OSError, KeyError, RuntimeError, safetensors.SafetensorError) as error:
+        raise BadInput(
+            f"{folder / WEIGHTS} is missing or damaged ({type(error).__name__}); restore the model"
+        ) from None
+    return network

@@ -1,0 +1,93 @@
+"""The classifier: a small trunk draws a map of the trail, and dropout heads read the classes off that map.
+
+The map looks the same in the simulator and in a photograph. So the heads can learn geometry from simulated poses
+alone, while unlabelled photographs, which nearly all look down the middle of a trail, teach only the trunk.
+"""
+
+from typing import NamedTuple
+
+import timm
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from trailpilot.errors import Failure
+
+BACKBONE = "mobilenetv4_conv_small.e2400_r224_in1k"
+SIZE = (160, 96)
+MAP_STRIDE = 4
+SAMPLES = 32
+
+
+class Output(NamedTuple):
+    """All logits."""
+
+    classes: Tensor  # batch × (heading, lateral) × 3
+    no_trail: Tensor  # batch
+    trail: Tensor  # batch × 1 × rows × columns
+
+
+def timm_model(name: str, pretrained: bool, **options: bool) -> nn.Module:
+    try:
+        return timm.create_model(name, pretrained=pretrained, **options)  # type: ignore[arg-type]
+    except Exception as error:  # the hub's client and its HTTP library each raise their own
+        raise Failure(
+            f"could not load timm/{name} from huggingface.co ({type(error).__name__}); go online once"
+        ) from None
+
+
+def _block(inputs: int, outputs: int, kernel: int, stride: int = 1) -> nn.Sequential:
+    convolution = nn.Conv2d(inputs, outputs, kernel, stride, kernel // 2, bias=False)
+    return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU())
+
+
+class DropoutHead(nn.Module):
+    """Trains with random dropout. In eval mode it turns one input into SAMPLES outputs, through fixed masks."""
+
+    masks: Tensor
+
+    def __init__(self, inputs: int, outputs: int, rate: float, hidden: int = 128) -> None:
+        super().__init__()
+        self.rate, self.split = rate, [inputs, hidden]
+        self.hidden, self.out = nn.Linear(inputs, hidden), nn.Linear(hidden, outputs)
+        self.register_buffer("masks", functional.dropout(torch.ones(SAMPLES, inputs + hidden), rate))
+
+    def forward(self, features: Tensor) -> Tensor:
+        masks = self.masks
+        if self.training:
+            masks = functional.dropout(features.new_ones(len(features), masks.shape[1]), self.rate)
+        first, second = masks.split(self.split, dim=1)
+        output: Tensor = self.out(self.hidden(features * first).relu() * second)
+        return output
+
+
+class Network(nn.Module):
+    """Takes RGB from 0 to 1. Without `reads_map` the classes come from the features, as in the trail paper."""
+
+    def __init__(self, reads_map: bool, dropout: float, pretrained: bool = False) -> None:
+        super().__init__()
+        self.reads_map = reads_map
+        parts = dict(timm_model(BACKBONE, pretrained).named_modules())
+        self.stride8 = nn.Sequential(*(parts[name] for name in ("conv_stem", "bn1", "blocks.0", "blocks.1")))
+        self.stride8[:2].requires_grad_(not pretrained)  # ImageNet's first filters serve, and are the dearest to train
+        self.stride16, self.stride32 = parts["blocks.2"], parts["blocks.3"]
+        self.merge16 = nn.Sequential(_block(96 + 128, 64, 1), _block(64, 64, 3))
+        self.merge8 = nn.Sequential(_block(64 + 64, 32, 1), _block(32, 32, 3))
+        self.draw = nn.Sequential(nn.Conv2d(32, 4, 1), nn.PixelShuffle(2))
+        reader = [_block(1, 16, 5, 2), _block(16, 24, 3, 2)] if reads_map else [_block(64, 24, 1)]
+        self.read = nn.Sequential(*reader, nn.Flatten(), nn.Linear(24 * SIZE[0] * SIZE[1] // 16**2, 192), nn.ReLU())
+        self.classes = DropoutHead(192, 6, dropout)
+        self.no_trail = DropoutHead(192 + 96 + 128, 1, dropout, hidden=64)
+        nn.init.zeros_(self.no_trail.out.weight)  # so that a recipe which leaves it untrained always sees a trail
+        nn.init.constant_(self.no_trail.out.bias, -3)
+
+    def forward(self, images: Tensor) -> Output:
+        centred = images - images.mean(dim=(1, 2, 3), keepdim=True)
+        fine = self.stride8(centred / (centred.square().mean(dim=(1, 2, 3), keepdim=True) + 1e-3).sqrt())
+        middle = self.stride16(fine)
+        coarse = self.stride32(middle)
+        merged = self.merge16(torch.cat([middle, functional.interpolate(coarse, scale_factor=2.0)], dim=1))
+        trail = self.draw(self.merge8(torch.cat([fine, functional.interpolate(merged, scale_factor=2.0)], dim=1)))
+        layout = self.read(trail.sigmoid() if self.reads_map else merged)
+        scene = torch.cat([layout, middle.mean(dim=(2, 3)), coarse.mean(dim=(2, 3))], dim=1)
+        return Output(self.classes(layout).reshape(-1, 2, 3), self.no_trail(scene)[:, 0], trail)

@@ -1,0 +1,74 @@
+"""Scores a model, and fits its threshold, on the simulator worlds and photographs that training held out."""
+
+import cv2
+import numpy as np
+
+from trailpilot.arrays import Array
+from trailpilot.learning import examples, metrics
+from trailpilot.learning.examples import Example
+from trailpilot.learning.trainer import Material
+from trailpilot.perception.classifier import Classifier
+from trailpilot.perception.labels import CLASSES
+
+MOST_FRAMES = 2000
+CROPS = 1000
+THRESHOLDS = np.arange(0.2, 0.81, 0.01)
+
+
+class Validation:
+    """The same views for every model that is scored on the same material."""
+
+    def __init__(self, material: Material) -> None:
+        rng = np.random.default_rng(0)
+        frames, photos = material.dataset.held_out, material.held_out_photos
+        spread = frames[:: 1 + len(frames) // MOST_FRAMES]
+        self.views = {"simulator": [examples.from_simulator(rng, frame, soft=False) for frame in spread]}
+        if photos:
+            self.views["footage"] = [examples.from_photo(rng, photos[i % len(photos)], 0.4) for i in range(CROPS)]
+
+    def fit_threshold(self, classifier: Classifier) -> float:
+        """The middle of the range of thresholds at which false and missed requests, as rates, sum to the least."""
+        errors = np.zeros(len(THRESHOLDS))
+        for views in self.views.values():
+            calm, alarming = _uncertainties(classifier, views)
+            errors += (calm[:, None] > THRESHOLDS).sum(axis=0) / max(len(calm), 1)
+            errors += (alarming[:, None] <= THRESHOLDS).sum(axis=0) / max(len(alarming), 1)
+        return round(float(np.median(THRESHOLDS[errors <= errors.min() + 0.005])), 2)
+
+    def score(self, classifier: Classifier) -> dict[str, dict[str, float]]:
+        """On footage the truth is the teacher's masks, so those figures measure agreement with the teacher."""
+        scores = {}
+        for domain, views in self.views.items():
+            calm, alarming = _uncertainties(classifier, views)
+            found = _class_accuracy(classifier, views) | {"mask_overlap": _overlap(classifier, views)}
+            if len(calm):
+                found["false_requests"] = float((calm > classifier.card.threshold).mean())
+            if len(alarming):
+                found["missed_requests"] = float((alarming <= classifier.card.threshold).mean())
+            scores[domain] = {name: round(value, 4) for name, value in found.items()}
+        return scores
+
+
+def _uncertainties(classifier: Classifier, views: list[Example]) -> tuple[Array, Array]:
+    """Of the views with a trail, and of those without."""
+    scores = np.array([classifier(view.image).uncertainty for view in views])
+    truth = np.array([view.no_trail for view in views])
+    return scores[truth == 0], scores[truth == 1]
+
+
+def _class_accuracy(classifier: Classifier, views: list[Example]) -> dict[str, float]:
+    known = [view for view in views if np.isfinite(view.classes).all()]
+    if not known:
+        return {}
+    truth = np.array([view.classes for view in known]).argmax(axis=2)
+    guess = np.array([classifier(view.image).classes for view in known]).argmax(axis=2)
+    return {head: metrics.accuracy(metrics.confusion(truth[:, i], guess[:, i])) for i, head in enumerate(CLASSES)}
+
+
+def _overlap(classifier: Classifier, views: list[Example]) -> float:
+    """Intersection over union of the model's map and the mask, over the views with a trail."""
+    both = either = 0
+    for view in (view for view in views if view.no_trail == 0):
+        drawn, true = cv2.resize(classifier.trail_map(view.image), view.mask.shape[::-1]) > 0.5, view.mask > 0.5
+        both, either = both + int((drawn & true).sum()), either + int((drawn | true).sum())
+    return both / max(either, 1)

@@ -1,0 +1,88 @@
+"""The stages from seeds and footage to a model folder. Each keeps its result, so a killed run resumes."""
+
+import hashlib
+import shutil
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from trailpilot.arrays import Image
+from trailpilot.errors import BadInput
+from trailpilot.files import replacing, require_unused, start_or_resume
+from trailpilot.learning.dataset import Dataset, read_dataset, render_dataset
+from trailpilot.learning.export import save_network
+from trailpilot.learning.network import BACKBONE, SAMPLES, SIZE
+from trailpilot.learning.photos import BLOCK, Photo, hold_out
+from trailpilot.learning.pictures import write_pictures
+from trailpilot.learning.teacher import TEACHER, find_trails
+from trailpilot.learning.trainer import Material, Trainer
+from trailpilot.learning.validation import Validation
+from trailpilot.perception.card import Card
+from trailpilot.perception.classifier import Classifier
+
+
+class Workshop:
+    """Works in OUT.work, and makes OUT only when the model is whole. `job` is all that decides the result."""
+
+    def __init__(self, out: Path, footage: list[Image], job: dict[str, Any]) -> None:
+        require_unused(out)
+        self.out, self.footage = out.resolve(), footage
+        self.folder = self.out.with_name(f"{self.out.name}.work")
+        self.model = self.folder / "model"
+        fingerprint = hashlib.sha256(b"".join(image[::16, ::16].tobytes() for image in footage)).hexdigest()
+        start_or_resume(self.folder, "job.json", job | {"footage": fingerprint})
+
+    def render(self, worlds: int, frames: int, seed: int) -> Dataset:
+        render_dataset(self.folder / "data", worlds, frames, seed)
+        return read_dataset(self.folder / "data")
+
+    def material(self, dataset: Dataset) -> Material:
+        """The data set, with the footage masked by the teacher."""
+        if not self.footage:
+            return Material(dataset)
+        path = self.folder / "teacher.npz"
+        if not path.exists():
+            with replacing(path) as partial:
+                np.savez(partial, *find_trails(self.footage, dataset.training, seed=0))
+        with np.load(path) as beliefs:
+            masked = [Photo.with_belief(*pair) for pair in zip(self.footage, beliefs.values(), strict=True)]
+        photos = [photo for photo in masked if photo]
+        if len(photos) < max(3 * BLOCK, len(masked) / 4):
+            self.discard()
+            raise BadInput(f"a trail shows in only {len(photos)} of {len(masked)} frames; film looking along the trail")
+        return Material(dataset, *hold_out(photos))
+
+    def train(self, trainer: Trainer, notes: dict[str, Any]) -> Card:
+        """Train, then write the weights, card and pictures to `self.model`."""
+        trainer.run(self.folder / "checkpoint.pt")
+        self.model.mkdir(exist_ok=True)
+        recipe, material = trainer.recipe, trainer.material
+        if recipe.transferred:
+            write_pictures(trainer, self.model)
+        save_network(trainer.network, self.model)
+        training = {
+            "recipe": asdict(recipe),
+            "seed": trainer.seed,
+            "dataset": material.dataset.description,
+            "unlabelled_frames": len(self.footage) if recipe.needs_footage else 0,
+            "labelled_real_images": len(material.labelled) if recipe.labelled else 0,
+            "backbone": f"timm/{BACKBONE} (Apache-2.0)",
+            "teacher": f"timm/{TEACHER} (DINOv2, Meta AI, Apache-2.0)" if recipe.needs_footage else None,
+            "dropout_samples": SAMPLES,
+        } | notes
+        Card(SIZE, 0.5, training).write(self.model)
+        validation, classifier = Validation(material), Classifier(self.model)
+        classifier.card = replace(classifier.card, threshold=validation.fit_threshold(classifier))
+        card = replace(classifier.card, training=training | {"held_out": validation.score(classifier)})
+        card.write(self.model)
+        return card
+
+    def deliver(self) -> None:
+        require_unused(self.out)
+        self.model.rename(self.out)
+        self.discard()
+
+    def discard(self) -> None:
+        shutil.rmtree(self.folder)
