@@ -1,0 +1,34 @@
+import pytest
+from hypothesis import settings as hypothesis_settings
+
+from trailpilot.cli.main import main
+from trailpilot.settings import load_settings
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def settings():
+    return load_settings()
+
+
+@pytest.fixture
+def refused(capsys):
+    """Runs a command that must end with status 2 and one line, and returns that line."""
+
+    def run(*arguments):
+        capsys.readouterr()
+        assert main([str(argument) for argument in arguments]) == 2
+        (line,) = capsys.readouterr().err.splitlines()
+        return line
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def data(tmp_path_factory):
+    """A small data set, rendered by Gazebo."""
+    folder = tmp_path_factory.mktemp("rendered") / "data"
+    assert main(["dataset", "--out", str(folder), "--worlds", "3", "--frames", "60", "--seed", "77"]) == 0
+    return folder

@@ -1,0 +1,53 @@
+"""Starts real processes in a ROS domain of their own, and finds all that they started."""
+
+import contextlib
+import os
+import subprocess
+import time
+import uuid
+
+import psutil
+
+
+class Launch:
+    def __init__(self, command, folder, domain, **environment):
+        self.mark, self.log = uuid.uuid4().hex, folder / f"output-{domain}.txt"
+        environment = os.environ | {"ROS_DOMAIN_ID": str(domain), "LAUNCH_MARK": self.mark} | environment
+        with self.log.open("wb") as log:
+            self.process = subprocess.Popen(
+                [str(word) for word in command], cwd=folder, env=environment, stdout=log, stderr=log, process_group=0
+            )
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        for process in self.processes():
+            with contextlib.suppress(psutil.Error):
+                process.kill()
+        self.process.wait()
+
+    @property
+    def output(self):
+        return self.log.read_text()
+
+    def processes(self):
+        """Orphans too."""
+        found = psutil.process_iter(["environ"])
+        return [process for process in found if (process.info["environ"] or {}).get("LAUNCH_MARK") == self.mark]
+
+    def wait_for(self, condition, seconds=120):
+        deadline = time.monotonic() + seconds
+        while not condition():
+            assert time.monotonic() < deadline, self.output
+            time.sleep(0.1)
+
+    def wait_until_flying(self):
+        self.wait_for(lambda: "flying:" in self.output or self.process.poll() is not None)
+        assert self.process.poll() is None, self.output
+
+    def finish(self):
+        """The exit status, once no process is left."""
+        status = self.process.wait(300)
+        self.wait_for(lambda: not self.processes(), 30)
+        return status
