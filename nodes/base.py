@@ -1,11 +1,10 @@
 """What every node shares: checked parameters, topics by name, and a clean end."""
 
-import signal
+import math
 import sys
 from collections.abc import Callable
 from dataclasses import fields
 from pathlib import Path
-from types import FrameType
 from typing import Any
 
 import rclpy
@@ -20,9 +19,8 @@ from trailpilot.parameters import require_known
 from trailpilot.paths import SHIPPED_MODEL
 from trailpilot.settings import SECTIONS, load_settings
 
+from . import endings
 from .topics import Topic
-
-ENDINGS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
 class TrailpilotNode(Node):
@@ -30,6 +28,8 @@ class TrailpilotNode(Node):
 
     def __init__(self, name: str, *arguments: str) -> None:
         super().__init__(name, automatically_declare_parameters_from_overrides=True)
+        self._spinner = SingleThreadedExecutor()
+        self._spinner.add_node(self)
         given: dict[str, Any] = {key: self.get_parameter(key).value for key in self.get_parameters_by_prefix("")}
         for built_in in ("use_sim_time", "start_type_description_service"):
             given.pop(built_in, None)
@@ -81,9 +81,14 @@ class TrailpilotNode(Node):
     def subscribe(self, topic: Topic, callback: Callable[[Any], None]) -> None:
         self.create_subscription(topic.kind, topic.name, callback, topic.qos)
 
-    def work(self, executor: SingleThreadedExecutor) -> None:
+    def spin(self, seconds: float = math.inf) -> None:
+        """Handle one message or timer, waiting no longer than `seconds` for it. A signal ends the node here."""
+        self._spinner.spin_once(timeout_sec=min(seconds, 0.2))
+        endings.check()
+
+    def work(self) -> None:
         while True:
-            executor.spin_once(timeout_sec=0.2)  # Python hears of a signal only between waits
+            self.spin()
 
     def finish(self) -> None:
         """Called however the node ends, while it can still publish."""
@@ -91,34 +96,20 @@ class TrailpilotNode(Node):
 
 def run(make: Callable[[], TrailpilotNode]) -> None:
     """A node's `main`. It ends quietly on a signal, and with one line on bad input."""
-    for ending in ENDINGS:
-        signal.signal(ending, _interrupt)
+    endings.listen()
     status, node = 0, None
     try:
         rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
         node = make()
-        executor = SingleThreadedExecutor()
-        executor.add_node(node)
-        node.work(executor)
-    except KeyboardInterrupt as interrupt:
-        status = 0 if interrupt.args[0] == signal.SIGINT else 128 + interrupt.args[0]
+        node.work()
+    except endings.Ended as ending:
+        status = ending.exit_status
     except Failure as error:
         print(f"trailpilot: {error}", file=sys.stderr)
         status = error.exit_status
     finally:
-        _ignore_signals()
         if node:
             node.finish()
             node.destroy_node()
         try_shutdown()
     sys.exit(status)
-
-
-def _interrupt(number: int, _: FrameType | None) -> None:
-    _ignore_signals()  # a launcher repeats itself, which must not cut the clean-up short
-    raise KeyboardInterrupt(number)
-
-
-def _ignore_signals() -> None:
-    for ending in ENDINGS:
-        signal.signal(ending, signal.SIG_IGN)

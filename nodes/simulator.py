@@ -7,7 +7,6 @@ from typing import Any
 
 import cv2
 from geometry_msgs.msg import Twist, TwistStamped
-from rclpy.executors import SingleThreadedExecutor
 from rosgraph_msgs.msg import Clock
 from std_msgs.msg import Header
 from tqdm import tqdm
@@ -23,7 +22,7 @@ from trailpilot.sim.gazebo import Gazebo
 from trailpilot.sim.report import flight_folder, write_flight
 from trailpilot.sim.simulation import FRAME_RATE, Observation, Simulation, flight_lens
 
-from . import messages, topics
+from . import endings, messages, topics
 from .base import TrailpilotNode, run
 
 STARTUP_PATIENCE = 120.0  # real seconds for the autopilot's first answer
@@ -63,28 +62,29 @@ class SimulatorNode(TrailpilotNode):
         self.subscribe(topics.MODE, lambda message: self._note(mode=Mode(message.data)))
         self.subscribe(topics.TAKEOVER_REQUEST, lambda message: self._note(request=message.data))
 
-    def work(self, executor: SingleThreadedExecutor) -> None:
+    def work(self) -> None:
         folder = flight_folder(self.arguments["out"], self._world)
         print(f"Starting Gazebo: {self._world.name}, {self._world.trail.length:g} m", flush=True)
-        gazebo = self._resources.enter_context(Gazebo(self._world, flight_lens(self.settings)))
+        with endings.at_once():
+            gazebo = self._resources.enter_context(Gazebo(self._world, flight_lens(self.settings)))
         self._simulation = simulation = Simulation(self._world, self.settings, gazebo.render)
         self._resources.callback(self._report, folder)
 
         first, deadline = simulation.observe(self._status), time.monotonic() + STARTUP_PATIENCE
-        while not self._await_answers(executor, 0.2):
+        while not self._await_answers(0.2):
             if time.monotonic() > deadline:
                 raise Failure(
                     f"the autopilot's nodes sent no {min(ANSWERS - self._answers)} in {STARTUP_PATIENCE:.0f} s"
                 )
             self._publish(first)
-        self._fly(executor)
+        self._fly()
         if simulation.outcome != "finished":
             raise Failure(f"the flight did not reach the finish: {simulation.outcome}")
 
     def finish(self) -> None:
         self._resources.close()
 
-    def _fly(self, executor: SingleThreadedExecutor) -> None:
+    def _fly(self) -> None:
         simulation, length = self._simulation, round(self._world.trail.length)
         period = 1 / FRAME_RATE / self.settings.simulator.max_time_factor
         answering, due = True, time.monotonic()
@@ -93,10 +93,10 @@ class SimulatorNode(TrailpilotNode):
                 self._answers.clear()
                 self._publish(simulation.observe(self._status))
                 simulation.render_ahead()
-                answering = self._await_answers(executor, PATIENCE if answering else period)
+                answering = self._await_answers(PATIENCE if answering else period)
                 due = max(due + period, time.monotonic() - period)
                 while (spare := due - time.monotonic()) > 0:
-                    executor.spin_once(timeout_sec=spare)
+                    self.spin(spare)
                 simulation.advance(self._status)
                 bar.update(min(round(simulation.progress), length) - bar.n)
 
@@ -111,10 +111,10 @@ class SimulatorNode(TrailpilotNode):
         self._camera_info.header = self._header
         self._publish_camera_info(self._camera_info)
 
-    def _await_answers(self, executor: SingleThreadedExecutor, seconds: float) -> bool:
+    def _await_answers(self, seconds: float) -> bool:
         deadline = time.monotonic() + seconds
         while not self._answers >= ANSWERS and (left := deadline - time.monotonic()) > 0:
-            executor.spin_once(timeout_sec=min(left, 0.2))
+            self.spin(left)
         return self._answers >= ANSWERS
 
     def _note(self, **changes: Any) -> None:

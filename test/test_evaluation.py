@@ -47,7 +47,7 @@ def folder(tmp_path):
     [
         "image,heading,lateral\na.png,left,center\nb.png,straight,right\n",
         "\ufeffImage;Heading;Lateral\r\na.png;Left;Centre\r\n;;\r\n\r\nb.png; STRAIGHT ;right",
-        'My labels\n\nlateral\tnote\timage\theading\ncenter\t"x, y"\ta.png\tleft\nright\t\t.\\b.png\tstraight\n',
+        'My labels\n\nlateral\tnote\timage\theading\ncenter\t"x,\ny"\ta.png\tleft\nright\t\t.\\b.png\tstraight\n',
     ],
 )
 def test_labels_as_people_save_them(folder, text):

@@ -108,7 +108,8 @@ class Supervisor:
 
     def _objection(self, now: float) -> str:
         """Why the autopilot may not fly now, if anything stands against it."""
-        if not self._told_to_fly if self.flying_state is None else self.flying_state not in AIRBORNE:
+        airborne = self._told_to_fly if self.flying_state is None else self.flying_state in AIRBORNE
+        if not airborne:
             return "the drone is not airborne"
         return next((f"no recent {name}" for name in self._timeouts if not self._fresh(name, now)), self.request)
 

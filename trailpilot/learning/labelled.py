@@ -1,6 +1,7 @@
 """Reads a labelled folder: labels.csv beside the images, and an optional no_trail/."""
 
 import csv
+import itertools
 import re
 from pathlib import Path
 from typing import NamedTuple
@@ -22,13 +23,11 @@ def read_labels(folder: Path) -> list[LabelledImage]:
     if not path.is_file():
         raise BadInput(f"{folder} has no labels.csv; it needs the columns {','.join(COLUMNS)}")
     try:
-        lines = path.read_text(encoding="utf-8-sig").splitlines()
-    except UnicodeDecodeError:
-        raise BadInput(f"{path} is not UTF-8 text; save it as CSV UTF-8") from None
-    start, separator, header = _header(path, lines)
+        header, rows = _table(path)
+    except (UnicodeDecodeError, csv.Error) as error:
+        raise BadInput(f"{path} is not CSV in UTF-8 ({error}); save it as that") from None
     labelled: dict[Path, tuple[int, ...]] = {}
-    for number, line in enumerate(lines[start:], start + 1):
-        cells = _cells(line, separator)
+    for number, cells in rows:
         if not any(cells) or [cell.lower() for cell in cells] == header:
             continue
         row = dict(zip(header, cells, strict=False))
@@ -55,19 +54,15 @@ def _entry(folder: Path, name: str) -> Path:
     return min((path for path in folder.iterdir() if path.name.lower() == name), default=folder / name)
 
 
-def _header(path: Path, lines: list[str]) -> tuple[int, str, list[str]]:
-    """The header's line number, separator and names. Titles may stand above it."""
-    for number, line in enumerate(lines[:50], 1):
-        for separator in ",;\t|":
-            names = [cell.lower() for cell in _cells(line, separator)]
-            if all(names.count(column) == 1 for column in COLUMNS):
-                return number, separator, names
+def _table(path: Path) -> tuple[list[str], list[tuple[int, list[str]]]]:
+    """The header's names, and the rows below it with their line numbers. Titles may stand above it."""
+    lines = path.read_text(encoding="utf-8-sig").splitlines(keepends=True)
+    for start, separator in itertools.product(range(min(len(lines), 50)), ",;\t|"):
+        reader = csv.reader(itertools.islice(lines, start, None), delimiter=separator, skipinitialspace=True)
+        header = [cell.strip().lower() for cell in next(reader)]
+        if all(header.count(column) == 1 for column in COLUMNS):
+            return header, [(start + reader.line_num, [cell.strip() for cell in row]) for row in reader]
     raise BadInput(f"{path} has no header; one row must name each of {', '.join(COLUMNS)} once")
-
-
-def _cells(line: str, separator: str) -> list[str]:
-    line = line[: csv.field_size_limit()]
-    return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])]
 
 
 def _class(word: str, head: str, where: str) -> int:
