@@ -25,6 +25,7 @@ def main(arguments: list[str] | None = None) -> int:
         verb_parser = verbs.add_parser(verb.__name__.rpartition(".")[2], help=verb.__doc__, description=verb.__doc__)
         verb.add_arguments(verb_parser)
         verb_parser.set_defaults(run=verb.run)
+    os.environ.setdefault("OPENCV_IO_MAX_IMAGE_PIXELS", "250000000")  # OpenCV reads this as it is imported
     logging.basicConfig(format="trailpilot: %(message)s")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:

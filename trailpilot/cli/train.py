@@ -43,7 +43,7 @@ def run(options: Namespace) -> None:
     workshop = Workshop(
         options.out, footage, job | {"labelled folder": options.labelled and str(options.labelled.resolve())}
     )
-    material = replace(workshop.material(dataset or workshop.render(**rendering)), labelled=labelled)
+    material = replace(workshop.material(dataset or read_dataset(workshop.render(**rendering))), labelled=labelled)
     card = workshop.train(Trainer(recipe, material, options.seed), {"footage_credit": options.credit})
     workshop.deliver()
     for domain, scores in card.training["held_out"].items():

@@ -8,6 +8,7 @@ import cv2
 from trailpilot.arrays import Image
 from trailpilot.control.steering import Steering
 from trailpilot.errors import Failure
+from trailpilot.learning.dataset import read_dataset
 from trailpilot.learning.export import load_network
 from trailpilot.learning.photos import Photo
 from trailpilot.learning.recipes import Recipe
@@ -22,8 +23,9 @@ from trailpilot.recording.annotate import annotate, tint_trail
 from trailpilot.settings import load_settings
 
 PAGE = "before-and-after.html"
-TOLERANCE = 0.02  # how far a figure may slip on held-out simulator frames: about their sampling error
+TOLERANCE = 0.02  # how far a figure may slip on held-out simulator frames: twice its sampling error
 WORLD_SEEDS = 2**32  # added to the seed, so that these worlds are none that `dataset` or `train` can render
+HELD_OUT_EVERY = 4  # worlds; with fewer held out, chance alone would often exceed the tolerance
 SHOWN = 8
 
 Scores = dict[str, dict[str, float]]
@@ -34,7 +36,7 @@ def adapt(model: Path, footage: list[Image], out: Path, recipe: Recipe, worlds: 
     recipe = replace(recipe, dropout=network.classes.rate, geometry=recipe.geometry if network.reads_map else 0)
     job = asdict(recipe) | {"model": asdict(before.card), "worlds": worlds, "frames": frames, "seed": seed}
     workshop = Workshop(out, footage, job)
-    material = workshop.material(workshop.render(worlds, frames, WORLD_SEEDS + seed))
+    material = workshop.material(read_dataset(workshop.render(worlds, frames, WORLD_SEEDS + seed), HELD_OUT_EVERY))
     card = workshop.train(Trainer(recipe, material, seed, network), {"adapted_from": before.card.training})
 
     old, new = Validation(material).score(before), card.training["held_out"]

@@ -29,7 +29,6 @@ from trailpilot.sim.trail import Trail
 from trailpilot.sim.world import World
 
 FORMAT = 1
-HELD_OUT_EVERY = 10  # the last of every ten worlds is never trained on
 
 
 class Frame(NamedTuple):
@@ -66,7 +65,8 @@ def render_dataset(folder: Path, worlds: int, frames: int, seed: int, season: st
                 writer.writerow([frame.image.relative_to(folder), HEADINGS[heading], LATERALS[lateral]])
 
 
-def read_dataset(folder: Path) -> Dataset:
+def read_dataset(folder: Path, held_out_every: int = 10) -> Dataset:
+    """The last of every `held_out_every` worlds is never trained on."""
     if not (folder / "dataset.json").is_file():
         raise BadInput(f"{folder} is not a rendered data set; make one with `dataset --out {folder}`")
     description = json.loads((folder / "dataset.json").read_bytes())
@@ -77,7 +77,7 @@ def read_dataset(folder: Path) -> Dataset:
     dataset = Dataset([], [], description)
     worlds = description["worlds"]
     for index in range(worlds):
-        held_out = (worlds - 1 - index) % HELD_OUT_EVERY == 0
+        held_out = (worlds - 1 - index) % held_out_every == 0
         (dataset.held_out if held_out else dataset.training).extend(_world_frames(folder, index))
     return dataset
 

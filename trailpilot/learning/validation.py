@@ -21,7 +21,7 @@ class Validation:
     def __init__(self, material: Material) -> None:
         rng = np.random.default_rng(0)
         frames, photos = material.dataset.held_out, material.held_out_photos
-        spread = frames[:: 1 + len(frames) // MOST_FRAMES]
+        spread = frames[:: 1 + len(frames) // MOST_FRAMES] * min(max(MOST_FRAMES // len(frames), 1), 3)  # crops differ
         self.views = {"simulator": [examples.from_simulator(rng, frame, soft=False) for frame in spread]}
         if photos:
             self.views["footage"] = [examples.from_photo(rng, photos[i % len(photos)], 0.4) for i in range(CROPS)]

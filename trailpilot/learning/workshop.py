@@ -11,7 +11,7 @@ import numpy as np
 from trailpilot.arrays import Image
 from trailpilot.errors import BadInput
 from trailpilot.files import replacing, require_unused, start_or_resume
-from trailpilot.learning.dataset import Dataset, read_dataset, render_dataset
+from trailpilot.learning.dataset import Dataset, render_dataset
 from trailpilot.learning.export import save_network
 from trailpilot.learning.network import BACKBONE, SAMPLES, SIZE
 from trailpilot.learning.photos import BLOCK, Photo, hold_out
@@ -34,9 +34,9 @@ class Workshop:
         fingerprint = hashlib.sha256(b"".join(image[::16, ::16].tobytes() for image in footage)).hexdigest()
         start_or_resume(self.folder, "job.json", job | {"footage": fingerprint})
 
-    def render(self, worlds: int, frames: int, seed: int) -> Dataset:
+    def render(self, worlds: int, frames: int, seed: int) -> Path:
         render_dataset(self.folder / "data", worlds, frames, seed)
-        return read_dataset(self.folder / "data")
+        return self.folder / "data"
 
     def material(self, dataset: Dataset) -> Material:
         """The data set, with the footage masked by the teacher."""

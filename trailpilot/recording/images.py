@@ -40,7 +40,7 @@ def decode_image(data: bytes, grey: bool = False) -> Image | None:
 def read_image(path: Path, grey: bool = False) -> Image:
     image = decode_image(path.read_bytes(), grey)
     if image is None:
-        raise BadInput(f"{path} is not a readable image; save it as JPEG or PNG")
+        raise BadInput(f"{path} is not a readable image; save it as JPEG or PNG, of at most 250 megapixels")
     return image
 
 
