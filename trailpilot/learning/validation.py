@@ -1,5 +1,8 @@
 """Scores a model, and fits its threshold, on the simulator worlds and photographs that training held out."""
 
+from dataclasses import replace
+from pathlib import Path
+
 import cv2
 import numpy as np
 
@@ -7,12 +10,14 @@ from trailpilot.arrays import Array
 from trailpilot.learning import examples, metrics
 from trailpilot.learning.examples import Example
 from trailpilot.learning.trainer import Material
+from trailpilot.perception.card import Card
 from trailpilot.perception.classifier import Classifier
 from trailpilot.perception.labels import CLASSES
 
 MOST_FRAMES = 2000
 CROPS = 1000
-THRESHOLDS = np.arange(0.2, 0.81, 0.01)
+FALSE_REQUESTS = 0.02  # of held-out trail views, which include poses far worse than any in ordinary flight
+THRESHOLD_RANGE = (0.1, 0.5)
 
 
 class Validation:
@@ -26,14 +31,19 @@ class Validation:
         if photos:
             self.views["footage"] = [examples.from_photo(rng, photos[i % len(photos)], 0.4) for i in range(CROPS)]
 
+    def finish_card(self, model: Path) -> Card:
+        """Fit the model's threshold, and write it to the card with the scores that it gives."""
+        classifier = Classifier(model)
+        card = classifier.card = replace(classifier.card, threshold=self.fit_threshold(classifier))
+        card = replace(card, training=card.training | {"held_out": self.score(classifier)})
+        card.write(model)
+        return card
+
     def fit_threshold(self, classifier: Classifier) -> float:
-        """The middle of the range of thresholds at which false and missed requests, as rates, sum to the least."""
-        errors = np.zeros(len(THRESHOLDS))
-        for views in self.views.values():
-            calm, alarming = _uncertainties(classifier, views)
-            errors += (calm[:, None] > THRESHOLDS).sum(axis=0) / max(len(calm), 1)
-            errors += (alarming[:, None] <= THRESHOLDS).sum(axis=0) / max(len(alarming), 1)
-        return round(float(np.median(THRESHOLDS[errors <= errors.min() + 0.005])), 2)
+        """The most cautious threshold that keeps to the budget of false requests in each domain."""
+        calm = [_uncertainties(classifier, views)[0] for views in self.views.values()]
+        needed = max((np.quantile(scores, 1 - FALSE_REQUESTS) for scores in calm if len(scores)), default=0.0)
+        return round(float(np.clip(needed, *THRESHOLD_RANGE)), 2)
 
     def score(self, classifier: Classifier) -> dict[str, dict[str, float]]:
         """On footage the truth is the teacher's masks, so those figures measure agreement with the teacher."""

@@ -2,7 +2,7 @@
 
 import hashlib
 import shutil
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +20,6 @@ from trailpilot.learning.teacher import TEACHER, find_trails
 from trailpilot.learning.trainer import Material, Trainer
 from trailpilot.learning.validation import Validation
 from trailpilot.perception.card import Card
-from trailpilot.perception.classifier import Classifier
 
 
 class Workshop:
@@ -73,11 +72,7 @@ class Workshop:
             "dropout_samples": SAMPLES,
         } | notes
         Card(SIZE, 0.5, training).write(self.model)
-        validation, classifier = Validation(material), Classifier(self.model)
-        classifier.card = replace(classifier.card, threshold=validation.fit_threshold(classifier))
-        card = replace(classifier.card, training=training | {"held_out": validation.score(classifier)})
-        card.write(self.model)
-        return card
+        return Validation(material).finish_card(self.model)
 
     def deliver(self) -> None:
         require_unused(self.out)

@@ -41,10 +41,13 @@ class Prediction:
 
     @cached_property
     def uncertainty(self) -> float:
-        """The chance that there is no trail or, if there is one, that the dropout samples are unsure of it."""
+        """The chance that there is no trail or, if there is one, that the dropout samples are unsure of it.
+
+        `torn` is squared, since a little of it is normal on wide ground.
+        """
         if not np.isfinite(self.samples).all():
             return 1.0
-        return 1 - (1 - self.no_trail) * (1 - self.disagreement) * (1 - self.torn)
+        return 1 - (1 - self.no_trail) * (1 - self.disagreement) * (1 - self.torn**2)
 
     @property
     def _per_head(self) -> Array:
