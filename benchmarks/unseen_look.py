@@ -1,8 +1,8 @@
-"""Measures what `adapt` gains on heath, a look of world that no training draws.
+"""Measures what `adapt` gains on boardwalks through dunes, a look of world that no training draws.
 
     python benchmarks/unseen_look.py --out DIR
 
-It films heath trails with no labels, adapts the shipped model to the film, and scores both models on other heath.
+It films such trails with no labels, adapts the shipped model to the film, and scores both models in other such worlds.
 """
 
 import argparse
@@ -19,6 +19,7 @@ from trailpilot.paths import SHIPPED_MODEL
 from trailpilot.sim.camera import CameraPose, Lens
 from trailpilot.sim.courses import SeededTrail
 from trailpilot.sim.gazebo import Gazebo
+from trailpilot.sim.look import UNSEEN
 
 FILMED_SEEDS = range(2000, 2006)
 TEST_SEED = 2000
@@ -27,7 +28,7 @@ TEST_SEED = 2000
 def film(path: Path, seed: int) -> None:
     """A stroll down the middle of a trail, looking about a little."""
     world = SeededTrail(seed, 60).world()
-    world, lens = replace(world, look=replace(world.look, season="heath")), Lens(640, 360)
+    world, lens = replace(world, look=replace(world.look, **UNSEEN)), Lens(640, 360)
     with Gazebo(world, lens) as gazebo, av.open(path, "w") as container:
         stream = container.add_stream("libx264", 4, width=lens.width, height=lens.height)
         for s in np.arange(0, 60, 0.75):
@@ -46,7 +47,7 @@ def main() -> None:
         for seed in FILMED_SEEDS:
             film(out / f"filming/{seed}.mp4", seed)
         (out / "filming").rename(out / "film")
-    render_dataset(out / "test", worlds=12, frames=80, seed=TEST_SEED, season="heath")
+    render_dataset(out / "test", worlds=12, frames=80, seed=TEST_SEED, **UNSEEN)
     if not (out / "model").exists() and trailpilot(["adapt", str(out / "film"), "--out", str(out / "model")]):
         raise SystemExit(1)
     for name, model in {"Before": SHIPPED_MODEL, "After": out / "model"}.items():

@@ -43,9 +43,12 @@ class Dataset(NamedTuple):
     description: dict[str, Any]
 
 
-def render_dataset(folder: Path, worlds: int, frames: int, seed: int, season: str | None = None) -> None:
-    """Render `frames` views in each of `worlds` worlds. Worlds that an earlier call finished are kept."""
-    description = {"format": FORMAT, "worlds": worlds, "frames": frames, "seed": seed, "season": season}
+def render_dataset(folder: Path, worlds: int, frames: int, seed: int, **look: Any) -> None:
+    """Render `frames` views in each of `worlds` worlds. Worlds that an earlier call finished are kept.
+
+    `look` fixes fields of every world's look.
+    """
+    description = {"format": FORMAT, "worlds": worlds, "frames": frames, "seed": seed, **look}
     start_or_resume(folder, "dataset.json", description)
     for part in ("images", "no_trail", "masks", "worlds"):
         (folder / part).mkdir(exist_ok=True)
@@ -53,7 +56,7 @@ def render_dataset(folder: Path, worlds: int, frames: int, seed: int, season: st
     if missing:
         workers = min(len(missing), len(os.sched_getaffinity(0)), 8)
         with multiprocessing.get_context("spawn").Pool(workers, end_with_parent, [os.getpid()]) as pool:
-            rendered = pool.imap_unordered(partial(_render_world, folder, frames, seed, season), missing)
+            rendered = pool.imap_unordered(partial(_render_world, folder, frames, seed, look), missing)
             for _ in tqdm(rendered, "rendering", worlds, unit="world", initial=worlds - len(missing)):
                 pass
     with replacing(folder / "labels.csv") as path, path.open("w", newline="") as file:
@@ -93,10 +96,9 @@ def _world_frames(folder: Path, index: int) -> list[Frame]:
     ]
 
 
-def _render_world(folder: Path, frames: int, seed: int, season: str | None, index: int) -> None:
+def _render_world(folder: Path, frames: int, seed: int, fixed: dict[str, Any], index: int) -> None:
     rng = random_stream(Stream.TRAINING, seed, index)
-    look = Look.random(rng)
-    look = replace(look, season=season or look.season)
+    look = replace(Look.random(rng), **fixed)
     look = replace(look, hills=max(0.0, rng.uniform(-1, 1.8)), cast_shadows=look.sunny and rng.random() < 0.25)
     world = World(f"training world {index}", Trail.generate(rng, 60), look)
     width, height = (288, 216) if rng.random() < 0.2 else (320, 180)

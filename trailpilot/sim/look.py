@@ -1,6 +1,7 @@
 """What a world looks like: surface, season, light and vegetation, and the colours that follow from them."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -15,8 +16,8 @@ SURFACE_COLOURS: dict[str, list[Colour]] = {
     "leaves": [(110, 92, 78), (140, 125, 115), (150, 110, 75)],
     "two-rut": [(140, 115, 120), (120, 100, 80), (170, 160, 140)],
     "sidewalk": [(170, 168, 162), (150, 110, 98), (135, 135, 138)],
+    "boardwalk": [(150, 125, 95), (130, 122, 112)],
 }
-SURFACES = tuple(SURFACE_COLOURS)
 LITTER: list[Colour] = [(150, 85, 45), (185, 140, 65), (105, 70, 48), (170, 125, 95), (125, 60, 42)]
 
 # For each season: the colours of the ground, and of leaves on plants.
@@ -38,10 +39,13 @@ SEASON_COLOURS: dict[str, tuple[list[Colour], list[Colour]]] = {
         [(110, 92, 75), (140, 122, 98), (78, 72, 66)],
     ),
     "snow": ([(225, 228, 236), (200, 208, 225)], [(95, 85, 78), (205, 210, 218), (70, 68, 66)]),
-    "heath": ([(135, 112, 128), (120, 110, 120), (150, 128, 135)], [(140, 100, 140), (160, 130, 160), (120, 112, 125)]),
+    "dunes": ([(190, 175, 145), (165, 155, 135)], [(140, 140, 95), (160, 145, 105)]),
 }
+
+# What `Look.random` draws from. It leaves out the look on which adaptation is measured: a boardwalk through dunes.
+SURFACES = ("asphalt", "gravel", "dirt", "leaves", "two-rut", "sidewalk")
 SEASONS = ("spring", "summer", "autumn", "winter", "snow")
-"""The seasons that `Look.random` draws. Heath is left out: it is the unseen look that adaptation is measured on."""
+UNSEEN: dict[str, Any] = {"surface": "boardwalk", "season": "dunes"}
 
 
 @dataclass(frozen=True)

@@ -80,11 +80,11 @@ def _undergrowth(rng: np.random.Generator, look: Look, shape: tuple[int, int]) -
     tones = look.rng("undergrowth")
     first, second = (shade_of(tones, SEASON_COLOURS[look.season][0]) for _ in range(2))
     canvas = blend(first, second, ramp(noise(rng, shape, 250, 1.3), -0.8, 0.8))
-    snow = look.season == "snow"
-    canvas *= 1 + (0.035 if snow else tones.uniform(0.1, 0.24)) * noise(rng, shape, 40, 0.7)[..., None]
+    bare = look.season in ("snow", "dunes")
+    canvas *= 1 + (0.035 if bare else tones.uniform(0.1, 0.24)) * noise(rng, shape, 40, 0.7)[..., None]
     fallen = look.season in ("autumn", "winter") or look.surface == "leaves"
-    flecks = _litter(look) if fallen or snow else np.array([first * 1.25, second * 0.65, first])
-    patches = ramp(noise(rng, shape, 150, 1.5), -1.5, 1) * (0.04 if snow else tones.uniform(0.2, 1))
+    flecks = _litter(look) if fallen or bare else np.array([first * 1.25, second * 0.65, first])
+    patches = ramp(noise(rng, shape, 150, 1.5), -1.5, 1) * (0.04 if bare else tones.uniform(0.2, 1))
     dab(rng, canvas, sprinkle(rng, patches, canvas.size // 90), flecks, 3, slim=0.55 if fallen else 0.25)
     return canvas
 
@@ -113,6 +113,9 @@ def _surface(rng: np.random.Generator, look: Look, shape: tuple[int, int], acros
         slab = int(rng.choice([32, 48, 64]))
         canvas[np.arange(shape[0]) % slab < 2] *= 0.65
         canvas[:, np.arange(shape[1]) % slab < 2] *= 0.7
+    if look.surface == "boardwalk":
+        rows = np.arange(shape[0])
+        canvas *= (rng.lognormal(0, 0.3, shape[0])[rows // 24] * np.where(rows % 24 < 5, 0.3, 1))[:, None, None]
     if look.season == "snow":
         packed = ramp(streaks - 1.5 * wheels + noise(rng, shape, 60), -2.5, 1) * rng.uniform(0.3, 0.85)
         canvas = blend(canvas, np.array([205, 208, 216]), packed)
