@@ -8,6 +8,7 @@
 
   <exec_depend>builtin_interfaces</exec_depend>
   <exec_depend>cv_bridge</exec_depend>
+  <exec_depend>diagnostic_msgs</exec_depend>
   <exec_depend>geometry_msgs</exec_depend>
   <exec_depend>gz_msgs_vendor</exec_depend>
   <exec_depend>gz_sim_vendor</exec_depend>

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from setuptools import find_packages, setup
 
-NODES = ["camera", "classifier", "monitor", "simulator", "steering", "supervisor"]
+NODES = [path.stem for path in sorted(Path("nodes").glob("*.py")) if "\ndef main(" in path.read_text(encoding="utf-8")]
 SHARED = [path for folder in ["config", "launch", "models", "worlds"] for path in sorted(Path(folder).rglob("*.*"))]
 
 setup(
@@ -22,16 +22,20 @@ setup(
     ],
     # rclpy, cv_bridge and Gazebo come from the ROS install, or from environment.yml.
     install_requires=[
+        "av",
         "matplotlib",
+        "mcap",
         "numpy",
         "onnxruntime",
         "opencv-python-headless<5",
         "psutil",
+        "pygame-ce",
         "pyyaml",
+        "rosbags",
         "scipy",
         "tqdm",
     ],
-    extras_require={"train": ["av", "onnx", "safetensors", "scikit-learn", "timm", "torch"]},
+    extras_require={"train": ["onnx", "safetensors", "scikit-learn", "timm", "torch"]},
     entry_points={
         "console_scripts": [
             "trailpilot = trailpilot.cli.main:main",

@@ -3,11 +3,11 @@
 
 /**/camera:
   ros__parameters:
-    reliable: true          # subscribe reliably; false for a best-effort camera, which a reliable subscriber never hears
+    topics: image_raw       # separated by spaces; each is also tried with /compressed, and the first to be published is used
 
 /**/steering:
   ros__parameters:
-    speed: 2.0              # m/s forward while the model is sure
+    speed: 1.0              # m/s forward while the model is sure
     lateral_gain: 0.6       # m/s, β₁ of the trail paper's equation 11
     heading_gain: 0.6       # rad/s, β₂ of equation 11
     median_of: 5            # commands in the median filter
@@ -23,13 +23,26 @@
 /**/supervisor:
   ros__parameters:
     rate: 30.0              # Hz of cmd_vel when no command arrives
-    command_timeout: 0.3    # s without a command or an uncertainty score before hovering
+    command_timeout: 0.25   # s without a frame, a command or an uncertainty score before hovering
     odometry_timeout: 0.7   # s without odometry before hovering
-    gamepad_timeout: 0.5    # s without joy before hovering
-    frozen_timeout: 0.7     # s of an unchanged picture before hovering
+    gamepad_timeout: 0.35   # s without joy before hovering
+    frozen_timeout: 0.75    # s of an unchanged picture or odometry, while moving, before hovering
+    stuck_timeout: 5.0      # s of deflected sticks that never change before hovering; the last two rumble
+    attention_interval: 60.0  # s in auto without a touch of the gamepad before it rumbles; 5 s later auto ends
+    max_distance: 200.0     # m that auto may fly before it must be engaged again
+    take_off_battery: 30.0  # percent needed to take off
+    low_battery: 20.0       # percent at which auto ends
+    critical_battery: 10.0  # percent at which the drone is landed, after a countdown of 10 s
+    shadow: false           # never engage; only show and record what the autopilot would do
     stick_deadzone: 0.05    # share of a stick's travel that counts as centred
-    max_tilt: 20.0          # degrees; the drone's limit, of which cmd_vel is a fraction
+    max_tilt: 20.0          # degrees; the drone's limit, which the driver sets, and of which cmd_vel is a fraction
     max_yaw_rate: 100.0     # degrees/s; the drone's limit, likewise
     velocity_gain: 1.8      # m/s² for each m/s of error
     integral_gain: 0.4      # m/s² for each metre of accumulated error
     max_acceleration: 2.5   # m/s² that the autopilot may ask for, along each axis
+    max_wind: 2.0           # m/s of steady wind that it may lean against; this caps sustained tilt
+
+/**/guard:
+  ros__parameters:
+    hover_after: 0.3        # s without the supervisor's heartbeat before the guard sends zeros
+    land_after: 5.0         # s without it before the guard lands the drone

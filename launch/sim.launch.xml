@@ -5,22 +5,40 @@
   <arg name="seed" default="" description="fly a generated trail in place of a course"/>
   <arg name="length" default="" description="metres of generated trail; 150 by default"/>
   <arg name="speed" default="" description="m/s"/>
-  <arg name="out" default="" description="a new folder for the report; one under flights/ by default"/>
+  <arg name="out" default="" description="a new folder for the bag and the report; one under flights/ by default"/>
   <arg name="model" default="" description="a model folder; the shipped model by default"/>
   <arg name="config" default="" description="a file of parameters that differ from those in config/"/>
+  <arg name="view" default="false" description="show the annotated picture in a window">
+    <choice value="false"/><choice value="true"/>
+  </arg>
+  <let name="namespace" value="sim"/>
+  <let name="driver" value="sim"/>
+  <let name="use_sim_time" value="true"/>
+  <include file="$(dirname)/autopilot.launch.xml"/>
 
-  <include file="$(dirname)/autopilot.launch.xml">
-    <arg name="namespace" value="sim"/>
-    <arg name="use_sim_time" value="true"/>
-  </include>
-
-  <node pkg="trailpilot" exec="trailpilot_simulator" name="simulator" exec_name="simulator" namespace="sim"
+  <node pkg="trailpilot" exec="trailpilot_gamepad" name="gamepad" exec_name="gamepad" namespace="$(var namespace)"
+        launch-prefix="$(var tether)" output="screen" respawn="true" respawn_delay="0.3">
+    <param name="config" value="$(var config)" type="str"/>
+    <param name="driver" value="$(var driver)" type="str"/>
+  </node>
+  <node pkg="trailpilot" exec="trailpilot_recorder" name="recorder" exec_name="recorder" namespace="$(var namespace)"
+        launch-prefix="$(var tether)" output="screen">
+    <param name="use_sim_time" value="$(var use_sim_time)"/>
+    <param name="config" value="$(var config)" type="str"/>
+    <param name="driver" value="$(var driver)" type="str"/>
+    <param name="model" value="$(var model)" type="str"/>
+    <param name="speed" value="$(var speed)" type="str"/>
+  </node>
+  <node pkg="trailpilot" exec="trailpilot_simulator" name="simulator" exec_name="simulator" namespace="$(var namespace)"
         launch-prefix="$(var tether)" output="screen" on_exit="shutdown">
     <param name="config" value="$(var config)" type="str"/>
+    <param name="driver" value="$(var driver)" type="str"/>
     <param name="model" value="$(var model)" type="str"/>
     <param name="course" value="$(var course)" type="str"/>
     <param name="seed" value="$(var seed)" type="str"/>
     <param name="length" value="$(var length)" type="str"/>
+    <param name="speed" value="$(var speed)" type="str"/>
     <param name="out" value="$(var out)" type="str"/>
+    <param name="view" value="$(var view)" type="str"/>
   </node>
 </launch>

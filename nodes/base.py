@@ -1,26 +1,36 @@
 """What every node shares: checked parameters, topics by name, and a clean end."""
 
 import math
+import os
 import sys
+import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 import rclpy
+from builtin_interfaces.msg import Time
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from rcl_interfaces.msg import FloatingPointRange, IntegerRange, ParameterDescriptor
+from rclpy.clock import Clock
+from rclpy.clock_type import ClockType
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 from rclpy.utilities import try_shutdown
+from std_msgs.msg import Header
 
-from trailpilot.errors import Failure
+from trailpilot.domains import check_two_computers, claim_domain, current_domain
+from trailpilot.errors import Failure, as_failure
 from trailpilot.parameters import require_known
 from trailpilot.paths import SHIPPED_MODEL
-from trailpilot.settings import SECTIONS, load_settings
+from trailpilot.settings import SECTIONS, launch_settings
+from trailpilot.shared_memory import free_abandoned_segments
 
 from . import endings
-from .topics import Topic
+from .topics import DIAGNOSTICS, Topic
 
 
 class TrailpilotNode(Node):
@@ -28,20 +38,22 @@ class TrailpilotNode(Node):
 
     def __init__(self, name: str, *arguments: str) -> None:
         super().__init__(name, automatically_declare_parameters_from_overrides=True)
+        self._claim = claim_domain(self.get_fully_qualified_name(), [current_domain()])[1]
+        self.simulated = bool(self.get_parameter("use_sim_time").value)
+        self._steady = Clock(clock_type=ClockType.STEADY_TIME)
         self._spinner = SingleThreadedExecutor()
         self._spinner.add_node(self)
         given: dict[str, Any] = {key: self.get_parameter(key).value for key in self.get_parameters_by_prefix("")}
         for built_in in ("use_sim_time", "start_type_description_service"):
             given.pop(built_in, None)
-        own = fields(SECTIONS[name]) if name in SECTIONS else ()
+        own, arguments = fields(SECTIONS[name]) if name in SECTIONS else (), ("config", "driver", *arguments)
         for key in given:
-            require_known(key, ["config", *arguments, *(field.name for field in own)], f"{name}: no parameter")
+            require_known(key, [*arguments, *(field.name for field in own)], f"{name}: no parameter")
             self.undeclare_parameter(key)
 
-        self.arguments = {key: str(given.pop(key, "")) for key in ("config", *arguments)}
-        config = Path(self.arguments["config"]) if self.arguments["config"] else None
+        self.arguments = {key: str(given.pop(key, "")) for key in arguments}
         changes = {key: value for key, value in given.items() if value != ""}
-        self.settings = load_settings(config, **({name: changes} if own else {}))
+        self.settings = launch_settings(self.arguments, **({name: changes} if own else {}))
 
         for key, text in self.arguments.items():
             self.declare_parameter(key, text, ParameterDescriptor(read_only=True), ignore_override=True)
@@ -60,26 +72,50 @@ class TrailpilotNode(Node):
         return Path(self.arguments["model"] or SHIPPED_MODEL)
 
     def now(self) -> float:
-        """On the ROS clock, so simulated in a simulation."""
-        return float(self.get_clock().now().nanoseconds) / 1e9
+        """Simulated in a simulation. Otherwise steady, so that setting the computer's clock disturbs no time-out."""
+        return float(self.get_clock().now().nanoseconds) / 1e9 if self.simulated else time.monotonic()
+
+    def stamp(self) -> Time:
+        return self.get_clock().now().to_msg()
+
+    def every(self, seconds: float, callback: Callable[[], None], real: bool = False) -> None:
+        """On the clock of `now`, or in real time even in a simulation."""
+        self.create_timer(seconds, callback, clock=None if self.simulated and not real else self._steady)
+
+    def diagnose(self, status: Callable[[], tuple[str, dict[str, object]]]) -> None:
+        """Publishes `status` twice a second: what is wrong, if anything, and figures by name."""
+        publish, name = self.publisher(DIAGNOSTICS), self.get_fully_qualified_name()
+
+        def report() -> None:
+            trouble, figures = status()
+            values = [KeyValue(key=key, value=str(value)) for key, value in figures.items()]
+            level = DiagnosticStatus.WARN if trouble else DiagnosticStatus.OK
+            entry = DiagnosticStatus(level=level, name=name, message=trouble or "ok", values=values)
+            publish(DiagnosticArray(header=Header(stamp=self.stamp()), status=[entry]))
+
+        self.every(0.5, report, real=True)
 
     def publisher(self, topic: Topic) -> Callable[[Any], None]:
         return self.create_publisher(topic.kind, topic.name, topic.qos).publish
 
-    def announcer(self, topic: Topic) -> Callable[[str], None]:
-        """Publishes text on a latched topic when it changes."""
-        publish, last = self.publisher(topic), None
+    def announcer(self, topic: Topic, last: str | bool | None = None) -> Callable[[str | bool], None]:
+        """Publishes a value on a latched topic when it changes. The first is compared with `last`."""
+        publish = self.publisher(topic)
 
-        def announce(text: str) -> None:
+        def announce(value: str | bool) -> None:
             nonlocal last
-            if text != last:
-                last = text
-                publish(topic.kind(data=text))
+            if value != last:
+                last = value
+                publish(topic.kind(data=value))
 
         return announce
 
     def subscribe(self, topic: Topic, callback: Callable[[Any], None]) -> None:
         self.create_subscription(topic.kind, topic.name, callback, topic.qos)
+
+    def follow(self, topic: Topic, target: object, name: str) -> None:
+        """Keeps the latest `data` of a topic in an attribute."""
+        self.subscribe(topic, lambda message: setattr(target, name, message.data))
 
     def spin(self, seconds: float = math.inf) -> None:
         """Handle one message or timer, waiting no longer than `seconds` for it. A signal ends the node here."""
@@ -94,22 +130,32 @@ class TrailpilotNode(Node):
         """Called however the node ends, while it can still publish."""
 
 
-def run(make: Callable[[], TrailpilotNode]) -> None:
+def say(text: str) -> None:
+    """The terminal may have gone, with the launcher."""
+    with suppress(OSError):
+        print(text, flush=True)
+
+
+def run(make: Callable[[], TrailpilotNode], on_failure: Callable[[], None] = lambda: None) -> None:
     """A node's `main`. It ends quietly on a signal, and with one line on bad input."""
     endings.listen()
     status, node = 0, None
     try:
+        check_two_computers(os.getenv("TRAILPILOT_LOCAL", ""), os.getenv("TRAILPILOT_PEER", ""))
+        free_abandoned_segments()
         rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
         node = make()
         node.work()
     except endings.Ended as ending:
         status = ending.exit_status
-    except Failure as error:
-        print(f"trailpilot: {error}", file=sys.stderr)
-        status = error.exit_status
+    except (Failure, OSError) as error:
+        failure = as_failure(error)
+        print(f"trailpilot: {failure}", file=sys.stderr)
+        status = failure.exit_status
+        on_failure()
     finally:
         if node:
             node.finish()
-            node.destroy_node()
+            Node.destroy_node(node)
         try_shutdown()
     sys.exit(status)

@@ -1,52 +1,53 @@
 """Camera ingest: takes raw or compressed frames of any size, keeps the newest, and passes it on small."""
 
-from rclpy.qos import QoSProfile, ReliabilityPolicy
+from geometry_msgs.msg import Twist, Vector3
 from sensor_msgs.msg import CompressedImage, Image
-from std_msgs.msg import Bool, Header
+from std_msgs.msg import Bool
 
-from trailpilot.arrays import Array
 from trailpilot.errors import BadInput
 from trailpilot.perception.card import Card
 from trailpilot.perception.ingest import Ingest
-from trailpilot.recording.images import decode_image
 
 from . import messages, topics
 from .base import TrailpilotNode, run
+from .feed import Feed
+
+AIMING_FRAMES = (1, 30, 90)  # at which an external driver is told the camera's tilt; it confirms nothing
 
 
 class CameraNode(TrailpilotNode):
     def __init__(self) -> None:
         super().__init__("camera", "model")
-        self._ingest = Ingest(Card.read(self.model).size)
+        self._card = Card.read(self.model)
+        self._ingest, self._feed = Ingest(self._card.size), Feed(self, self._on_frame)
+        self._frames, self._fault, self._age = 0, "", 0.0
         self._publish_frame = self.publisher(topics.FRAME)
         self._publish_changed = self.publisher(topics.PICTURE_CHANGED)
-        reliability = ReliabilityPolicy.RELIABLE if self.settings.camera.reliable else ReliabilityPolicy.BEST_EFFORT
-        qos = QoSProfile(depth=1, reliability=reliability)
-        self.subscribe(topics.IMAGE._replace(qos=qos), self._on_raw)
-        self.subscribe(topics.COMPRESSED_IMAGE._replace(qos=qos), self._on_compressed)
-        self._raw_seen = False
+        self._external = self.arguments["driver"] == "external"
+        if self._external:
+            self._publish_aim, self._publish_move = map(self.publisher, (topics.CAMERA_CONTROL, topics.MOVE_CAMERA))
+        self.diagnose(self._status)
 
-    def _on_raw(self, message: Image) -> None:
+    def _on_frame(self, message: Image | CompressedImage) -> None:
         try:
-            self._pass_on(messages.image_from(message), message.header)
-            self._raw_seen = True
+            small, self._fault = self._ingest(messages.image_from(message)), ""
         except BadInput as error:
-            self._drop(str(error))
-
-    def _on_compressed(self, message: CompressedImage) -> None:
-        if self._raw_seen:  # a camera that offers both would have each frame counted twice
+            self._fault = f"dropping frames: {error}"
             return
-        if (image := decode_image(bytes(message.data))) is None:
-            self._drop(f"a compressed frame of format {message.format!r} does not decode")
-        else:
-            self._pass_on(image, message.header)
-
-    def _pass_on(self, image: Array, header: Header) -> None:
-        self._publish_frame(messages.image_message(self._ingest(image), header))
+        self._publish_frame(messages.image_message(small, message.header))
         self._publish_changed(Bool(data=self._ingest.changed))
+        self._frames, self._age = (
+            self._frames + 1,
+            messages.seconds(self.stamp()) - messages.seconds(message.header.stamp),
+        )
+        if self._external and self._frames in AIMING_FRAMES:
+            self._publish_aim(Twist(angular=Vector3(y=self._card.camera_tilt)))
+            self._publish_move(Vector3(x=self._card.camera_tilt))
 
-    def _drop(self, reason: str) -> None:
-        self.get_logger().error(f"dropping frames: {reason}", throttle_duration_sec=5)
+    def _status(self) -> tuple[str, dict[str, object]]:
+        """Our own video node and the simulator explain their silences themselves."""
+        silence = self._feed.trouble if self.arguments["driver"] not in ("bebop", "sim") else ""
+        return self._fault or silence, {"frames/s": self._feed.rate, "frame age, s": round(self._age, 3)}
 
 
 def main() -> None:

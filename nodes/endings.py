@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from types import FrameType
 
-SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
 
 _received: list[int] = []
 
@@ -23,6 +23,11 @@ def listen(immediately: bool = False) -> None:
 
     for number in SIGNALS:
         signal.signal(number, on_signal)
+    signal.signal(signal.SIGTSTP, signal.SIG_IGN)  # Ctrl-Z would stop the supervisor and its guard together
+
+
+def signalled() -> bool:
+    return bool(_received)
 
 
 def check() -> None:

@@ -10,14 +10,17 @@ from builtin_interfaces.msg import Time
 from cv_bridge import CvBridge
 from geometry_msgs.msg import Twist, TwistStamped
 from nav_msgs.msg import Odometry
-from sensor_msgs.msg import CameraInfo, Image, Joy
+from sensor_msgs.msg import BatteryState, CameraInfo, CompressedImage, Image, Joy
 from std_msgs.msg import Header
 
 from trailpilot.arrays import Array
-from trailpilot.control.gamepad import Gamepad
+from trailpilot.bebop.lens import BEBOP_FOV
+from trailpilot.control.gamepad import Gamepad, Layout
+from trailpilot.control.motion import Odometry as Reading
 from trailpilot.control.motion import Sticks, Velocity
 from trailpilot.errors import BadInput
 from trailpilot.perception.prediction import Prediction
+from trailpilot.recording.images import decode_image
 
 # For each encoding: bytes in a pixel, and the conversion to RGB.
 ENCODINGS = {
@@ -36,8 +39,16 @@ def stamp(seconds: float) -> Time:
     return Time(sec=whole, nanosec=nanoseconds)
 
 
-def image_from(message: Image) -> Array:
+def seconds(time: Time) -> float:
+    return float(time.sec + time.nanosec / 1e9)
+
+
+def image_from(message: Image | CompressedImage) -> Array:
     """RGB. Row padding is cut first, because cv_bridge ignores `step` and would shear the picture."""
+    if isinstance(message, CompressedImage):
+        if (decoded := decode_image(bytes(message.data))) is None:
+            raise BadInput(f"a compressed frame of format {message.format!r} does not decode")
+        return decoded
     if message.encoding not in ENCODINGS:
         raise BadInput(f"the camera's encoding is {message.encoding!r}; it must be one of {', '.join(ENCODINGS)}")
     depth, conversion = ENCODINGS[message.encoding]
@@ -80,21 +91,29 @@ def sticks_message(sticks: Sticks) -> Twist:
     return _twist(*sticks)
 
 
-def joy_message(pad: Gamepad, time: Time) -> Joy:
-    axes, buttons = pad.to_joy()
-    return Joy(header=Header(stamp=time), axes=axes, buttons=buttons)
+def joy_message(pad: Gamepad, layout: Layout, header: Header) -> Joy:
+    axes, buttons = layout.write(pad)
+    return Joy(header=header, axes=axes, buttons=buttons)
 
 
-def odometry_message(position: Array, yaw: float, velocity: Velocity, climb: float, time: Time) -> Odometry:
+def battery_message(percent: float, time: Time) -> BatteryState:
+    unmeasured = dict.fromkeys(["voltage", "temperature", "current", "charge", "capacity", "design_capacity"], math.nan)
+    return BatteryState(header=Header(stamp=time), percentage=percent / 100, present=True, **unmeasured)
+
+
+def odometry_message(reading: Reading, time: Time) -> Odometry:
+    position, yaw, velocity, climb = reading
     message = Odometry(header=Header(stamp=time, frame_id="odom"), child_frame_id="base_link")
     pose = message.pose.pose
-    pose.position.x, pose.position.y, pose.position.z = position.tolist()
+    pose.position.x, pose.position.y, pose.position.z = position
     pose.orientation.z, pose.orientation.w = math.sin(yaw / 2), math.cos(yaw / 2)
     message.twist.twist = _twist(velocity.vx, velocity.vy, climb, velocity.wz)
     return message
 
 
-def camera_info_message(width: int, height: int, focal_length: float) -> CameraInfo:
+def camera_info_message(width: int, height: int) -> CameraInfo:
+    """A pinhole with the Bebop's field of view. Its lens distortion is corrected on board."""
+    focal_length = width / 2 / math.tan(BEBOP_FOV / 2)
     matrix = np.array([[focal_length, 0, (width - 1) / 2, 0], [0, focal_length, (height - 1) / 2, 0], [0, 0, 1, 0]])
     matrices: dict[str, Any] = {"k": matrix[:, :3].ravel(), "r": np.eye(3).ravel(), "p": matrix.ravel()}
     return CameraInfo(width=width, height=height, distortion_model="plumb_bob", d=[0.0] * 5, **matrices)

@@ -1,4 +1,4 @@
-"""Publishes each frame's uncertainty, and a takeover request while it is too high."""
+"""Publishes each frame's uncertainty, and the reason for a takeover request while it is too high."""
 
 from sensor_msgs.msg import Image
 from std_msgs.msg import Float32
@@ -15,7 +15,7 @@ class MonitorNode(TrailpilotNode):
         super().__init__("monitor", "model")
         self._monitor = Monitor(self.settings.monitor, Card.read(self.model).threshold)
         self._publish_score = self.publisher(topics.UNCERTAINTY)
-        self._announce_request = self.announcer(topics.TAKEOVER_REQUEST)
+        self._announce_request = self.announcer(topics.DOUBT)
         self.subscribe(topics.SAMPLES, self._on_samples)
 
     def _on_samples(self, message: Image) -> None:

@@ -8,25 +8,30 @@ from typing import Any
 import cv2
 from geometry_msgs.msg import Twist, TwistStamped
 from rosgraph_msgs.msg import Clock
+from sensor_msgs.msg import Joy
 from std_msgs.msg import Header
 from tqdm import tqdm
 
+from trailpilot.bebop.lens import BEBOP_SIZE
+from trailpilot.control.gamepad import Layout
+from trailpilot.control.status import Status
 from trailpilot.control.supervisor import Mode
-from trailpilot.domains import claim_domain, current_domain
 from trailpilot.errors import Failure
+from trailpilot.files import output_folder
 from trailpilot.perception.card import Card
-from trailpilot.sim.camera import BEBOP_SIZE, Lens
+from trailpilot.preflight import check_common
 from trailpilot.sim.courses import choose_world
-from trailpilot.sim.flight_log import Status
 from trailpilot.sim.gazebo import Gazebo
-from trailpilot.sim.report import flight_folder, write_flight
+from trailpilot.sim.report import write_flight
+from trailpilot.sim.safety_pilot import SafetyPilot
 from trailpilot.sim.simulation import FRAME_RATE, Observation, Simulation, flight_lens
 
 from . import endings, messages, topics
-from .base import TrailpilotNode, run
+from .base import TrailpilotNode, run, say
 
 STARTUP_PATIENCE = 120.0  # real seconds for the autopilot's first answer
 PATIENCE = 5.0  # real seconds for a later one; after that, time moves on and the time-outs act as in a real flight
+SCRIPTED = "safety_pilot"  # the frame of its `joy`; any other is a person's
 ANSWERS = frozenset({"command", "uncertainty", "cmd_vel"})
 
 
@@ -36,15 +41,15 @@ class SimulatorNode(TrailpilotNode):
     _simulation: Simulation
 
     def __init__(self) -> None:
-        super().__init__("simulator", "model", "course", "seed", "length", "out")
+        super().__init__("simulator", "model", "course", "seed", "length", "speed", "out", "view")
+        check_common(self.arguments)
         self._world = choose_world(self.arguments["course"], self.arguments["seed"], self.arguments["length"])
-        self._threshold = Card.read(self.model).threshold
+        self._card, self._layout = Card.read(self.model), Layout(self.settings.gamepad)
         self._resources = ExitStack()
-        self._resources.enter_context(claim_domain("simulator", [current_domain()])[1])
         self._status = Status()
         self._header = Header(frame_id="camera_optical")
         self._answers: set[str] = set()
-        self._camera_info = messages.camera_info_message(*BEBOP_SIZE, Lens(*BEBOP_SIZE).focal_length)
+        self._camera_info = messages.camera_info_message(*BEBOP_SIZE)
 
         self._publish_clock = self.publisher(topics.CLOCK)
         self._publish_image = self.publisher(topics.IMAGE)
@@ -52,6 +57,7 @@ class SimulatorNode(TrailpilotNode):
         self._publish_odometry = self.publisher(topics.ODOMETRY)
         self._publish_joy = self.publisher(topics.JOY)
         self._announce_state = self.announcer(topics.FLYING_STATE)
+        self.subscribe(topics.JOY, self._on_joy)
         self.subscribe(topics.CMD_VEL, self._on_cmd_vel)
         self.subscribe(topics.CAMERA_CONTROL, self._on_camera_control)
         self.subscribe(topics.FLAT_TRIM, lambda _: None)  # the stand-in has no sensors to trim
@@ -63,11 +69,13 @@ class SimulatorNode(TrailpilotNode):
         self.subscribe(topics.TAKEOVER_REQUEST, lambda message: self._note(request=message.data))
 
     def work(self) -> None:
-        folder = flight_folder(self.arguments["out"], self._world)
-        print(f"Starting Gazebo: {self._world.name}, {self._world.trail.length:g} m", flush=True)
+        folder = output_folder(self.arguments["out"], self._world.name)
+        self.announcer(topics.FOLDER)(str(folder.resolve()))
+        say(f"Starting Gazebo: {self._world.name}, {self._world.trail.length:g} m")
         with endings.at_once():
             gazebo = self._resources.enter_context(Gazebo(self._world, flight_lens(self.settings)))
         self._simulation = simulation = Simulation(self._world, self.settings, gazebo.render)
+        simulation.aim_camera(self._card.camera_tilt, 0)
         self._resources.callback(self._report, folder)
 
         first, deadline = simulation.observe(self._status), time.monotonic() + STARTUP_PATIENCE
@@ -105,8 +113,9 @@ class SimulatorNode(TrailpilotNode):
         self._publish_clock(Clock(clock=now))
         self._announce_state(seen.flying_state)
         if seen.odometry:
-            self._publish_odometry(messages.odometry_message(*seen.odometry, now))
-        self._publish_joy(messages.joy_message(seen.gamepad, now))
+            self._publish_odometry(messages.odometry_message(seen.odometry, now))
+        if seen.gamepad:
+            self._publish_joy(messages.joy_message(seen.gamepad, self._layout, Header(stamp=now, frame_id=SCRIPTED)))
         self._publish_image(messages.image_message(cv2.resize(seen.image, BEBOP_SIZE), self._header))
         self._camera_info.header = self._header
         self._publish_camera_info(self._camera_info)
@@ -125,6 +134,11 @@ class SimulatorNode(TrailpilotNode):
         if message.header.stamp == self._header.stamp:
             self._note(command=messages.velocity_from(message.twist))
 
+    def _on_joy(self, message: Joy) -> None:
+        if message.header.frame_id != SCRIPTED and isinstance(self._simulation.pilot, SafetyPilot):
+            say("You are the pilot now. Landing ends the flight.")
+            self._simulation.hand_to_human()
+
     def _on_cmd_vel(self, message: Twist) -> None:
         self._simulation.drone.command(messages.sticks_from(message))
         self._answers.add("cmd_vel")
@@ -133,7 +147,7 @@ class SimulatorNode(TrailpilotNode):
         self._simulation.aim_camera(tilt=message.angular.y, pan=message.angular.z)
 
     def _report(self, folder: Path) -> None:
-        print(write_flight(folder, self._simulation, self._threshold), flush=True)
+        say(write_flight(folder, self._simulation, self._card.threshold))
 
 
 def main() -> None:

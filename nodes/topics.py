@@ -2,14 +2,15 @@
 
 from typing import Any, NamedTuple
 
-from geometry_msgs.msg import Twist, TwistStamped
+from diagnostic_msgs.msg import DiagnosticArray
+from geometry_msgs.msg import Twist, TwistStamped, Vector3
 from nav_msgs.msg import Odometry
 from rclpy.qos import DurabilityPolicy, QoSProfile
 from rosgraph_msgs.msg import Clock
-from sensor_msgs.msg import CameraInfo, CompressedImage, Image, Joy
+from sensor_msgs.msg import BatteryState, CameraInfo, CompressedImage, Image, Joy, JoyFeedback
 from std_msgs.msg import Bool, Empty, Float32, String
 
-from trailpilot.control.supervisor import Action
+from trailpilot.control.craft import Action
 
 NEWEST = QoSProfile(depth=1)  # reliable, and a slow reader skips to the latest
 EVERY = QoSProfile(depth=10)
@@ -23,6 +24,7 @@ class Topic(NamedTuple):
 
 
 CLOCK = Topic("/clock", Clock)
+DIAGNOSTICS = Topic("/diagnostics", DiagnosticArray, EVERY)
 
 # The drone, as bebop_autonomy has it.
 IMAGE = Topic("image_raw", Image)
@@ -34,13 +36,26 @@ CMD_VEL = Topic("cmd_vel", Twist)
 FLAT_TRIM = Topic("flattrim", Empty)
 ACTIONS = {action: Topic(action.value, Empty) for action in Action}
 FLYING_STATE = Topic("flying_state", String, LATCHED)
+ALERT = Topic("alert", String, LATCHED)
+BATTERY = Topic("battery", BatteryState)
+LINK = Topic("link", String, LATCHED)
+MOVE_CAMERA = Topic("move_camera", Vector3)  # ros2_bebop_driver's camera_control
 
 JOY = Topic("joy", Joy, EVERY)
+RUMBLE = Topic("joy/set_feedback", JoyFeedback)
+KEYBOARD = Topic("keyboard", Joy, EVERY)
+FOLDER = Topic("folder", String, LATCHED)
 
 FRAME = Topic("autopilot/frame", Image)
 PICTURE_CHANGED = Topic("autopilot/picture_changed", Bool, EVERY)
 SAMPLES = Topic("autopilot/samples", Image)
 COMMAND = Topic("autopilot/command", TwistStamped)
 UNCERTAINTY = Topic("autopilot/uncertainty", Float32)
+DOUBT = Topic("autopilot/doubt", String, LATCHED)
 TAKEOVER_REQUEST = Topic("autopilot/takeover_request", String, LATCHED)
 MODE = Topic("autopilot/mode", String, LATCHED)
+NOTICE = Topic("autopilot/notice", String, LATCHED)
+ALOFT = Topic("autopilot/aloft", Bool, LATCHED)
+HEARTBEAT = Topic("autopilot/heartbeat", Empty)
+GUARD = Topic("autopilot/guard", Bool)
+VIEW = Topic("autopilot/view", Image)

@@ -1,13 +1,16 @@
-"""Keeps two simulations out of one ROS domain, where each would fly the other's drone."""
+"""Keeps two flights out of one ROS domain, where each would fly the other's drone, and ROS off the drone's Wi-Fi."""
 
+import ipaddress
 import os
 import socket
 from collections.abc import Sequence
 from contextlib import suppress
 
+from trailpilot.bebop.network import checked_address
 from trailpilot.errors import BadInput
 
 DOMAINS = range(102)  # those whose ports ROS calls safe on Linux
+BEBOP_WIFI = ipaddress.ip_network("192.168.42.0/24")
 
 
 def current_domain() -> int:
@@ -22,7 +25,23 @@ def claim_domain(role: str, domains: Sequence[int]) -> tuple[int, socket.socket]
     held = socket.socket(socket.AF_UNIX)
     for domain in domains:
         with suppress(OSError):
-            held.bind(f"\0trailpilot-{role}-{domain}")  # an abstract name, which goes with its process
+            held.bind(f"\0trailpilot-{domain}-{role}"[:100])  # an abstract name, which goes with its process
             return domain, held
     held.close()
-    raise BadInput(f"another simulation is running in ROS domain {domains[-1]}; set ROS_DOMAIN_ID to another number")
+    raise BadInput(f"another {role} is running in ROS domain {domains[-1]}; end it, or set another ROS_DOMAIN_ID")
+
+
+def check_two_computers(local: str, peer: str) -> None:
+    """Fast DDS answers an address that it cannot read by listening on every interface, so none may reach it."""
+    if not (local or peer):
+        return
+    if not (local and peer):
+        raise BadInput("a second computer needs both addresses; give local for this one and peer for the other")
+    for name, address in {"local": local, "peer": peer}.items():
+        if checked_address(address, name) != address or ipaddress.ip_address(address) in BEBOP_WIFI:
+            raise BadInput(f"{name} is {address!r}; give an address on a private link, not on the drone's open Wi-Fi")
+    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+        try:
+            probe.bind((local, 0))
+        except OSError:
+            raise BadInput(f"local is {local}, which this computer does not have; `ip address` lists its own") from None

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -41,6 +42,15 @@ def new_folder(wanted: Path) -> Path:
             continue
         break
     return folder
+
+
+def output_folder(out: str | Path | None, name: str, parent: str = "flights") -> Path:
+    """Makes `out` or, if none is given, a new folder under `parent`."""
+    if not out:
+        return new_folder(Path(parent, f"{time.strftime('%Y%m%d-%H%M%S')}-{name.replace(' ', '-')}"))
+    require_unused(Path(out))
+    Path(out).mkdir(parents=True, exist_ok=True)
+    return Path(out)
 
 
 def start_or_resume(folder: Path, record: str, job: dict[str, Any]) -> None:

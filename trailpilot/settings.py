@@ -1,5 +1,6 @@
 """Each node's parameters and their ranges. The values live in config/, in ROS's parameter file format."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from pathlib import Path
@@ -12,11 +13,16 @@ from trailpilot.parameters import checked, parameter, require_known
 from trailpilot.paths import SHARE
 
 LARGEST_FILE = 100_000  # bytes
+OVERLAYS = {"bebop": [], "external": ["external"], "sim": ["sim"]}  # for each driver, further files in config/
 
 
 @dataclass(frozen=True)
 class CameraSettings:
-    reliable: bool = parameter("whether to subscribe to the camera reliably")
+    topics: str = parameter("where frames may come from, separated by spaces")
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch(r"(/?[A-Za-z]\w*(/[A-Za-z]\w*)*(\s+|$))+", self.topics, re.ASCII):
+            raise BadInput(f"camera: topics is {self.topics!r}; it must be topic names, separated by spaces")
 
 
 @dataclass(frozen=True)
@@ -42,13 +48,51 @@ class SupervisorSettings:
     command_timeout: float = parameter("s without a command before hovering", 0.1, 1)
     odometry_timeout: float = parameter("s without odometry before hovering", 0.3, 1)
     gamepad_timeout: float = parameter("s without joy before hovering", 0.1, 1)
-    frozen_timeout: float = parameter("s of an unchanged picture before hovering", 0.2, 1)
+    frozen_timeout: float = parameter("s of unchanged picture or odometry, in motion, before hovering", 0.2, 1)
+    stuck_timeout: float = parameter("s of deflected sticks that never change before hovering", 3, 10)
+    attention_interval: float = parameter("s in auto without a touch of the gamepad before it rumbles", 2, 300)
+    max_distance: float = parameter("m that auto may fly before it must be engaged again", 1, 100_000)
+    take_off_battery: float = parameter("percent needed to take off", 10, 100)
+    low_battery: float = parameter("percent at which auto ends", 5, 100)
+    critical_battery: float = parameter("percent at which the drone is landed", 3, 50)
+    shadow: bool = parameter("never engage; only show and record what the autopilot would do")
     stick_deadzone: float = parameter("share of a stick's travel that counts as centred", 0, 0.3)
     max_tilt: float = parameter("the drone's tilt limit in degrees", 5, 35)
     max_yaw_rate: float = parameter("the drone's yaw limit in degrees/s", 10, 200)
     velocity_gain: float = parameter("m/s² for each m/s of error", 0.1, 5)
     integral_gain: float = parameter("m/s² for each metre of accumulated error", 0, 2)
     max_acceleration: float = parameter("m/s² along each axis", 0.5, 6)
+    max_wind: float = parameter("m/s of steady wind that the autopilot may lean against", 0.5, 6)
+
+
+@dataclass(frozen=True)
+class GamepadSettings:
+    forward: str = parameter("an axis")
+    left: str = parameter("an axis")
+    up: str = parameter("an axis")
+    turn: str = parameter("an axis")
+    engage: str = parameter("buttons, joined by +")
+    take_over: str = parameter("buttons, joined by +")
+    take_off: str = parameter("buttons, joined by +")
+    land: str = parameter("buttons, joined by +")
+    cut_motors: str = parameter("buttons, joined by +")
+
+
+@dataclass(frozen=True)
+class GuardSettings:
+    hover_after: float = parameter("s without the supervisor before hovering", 0.15, 0.4)
+    land_after: float = parameter("s without the supervisor before landing", 1, 30)
+
+
+@dataclass(frozen=True)
+class DriverSettings:
+    max_altitude: float = parameter("m above the take-off point", 2, 150)
+    max_climb_rate: float = parameter("m/s", 0.5, 6)
+    return_home_delay: int = parameter("s; the shortest that is accepted as the drone's maximum", 10, 65_535)
+    weak_signal: float = parameter("dBm at which the pilot is asked to take over", -100, -30)
+    max_video_lateness: float = parameter("s of added video delay that count as stale", 0.1, 1)
+    event_port: int = parameter("the UDP port here for the drone's events", 1024, 65_535)
+    video_port: int = parameter("the UDP port here for video", 1024, 65_534)
 
 
 @dataclass(frozen=True)
@@ -57,7 +101,6 @@ class SimulatorSettings:
     gusts: float = parameter("m/s RMS of wind", 0, 5)
     odometry_noise: float = parameter("m/s RMS on each velocity", 0, 0.5)
     altitude: float = parameter("m that the safety pilot climbs to", 0.8, 2.5)
-    camera_tilt: float = parameter("degrees, negative down", -83, 17)
     render_scale: float = parameter("share of 856×480 that Gazebo renders", 0.2, 1)
     max_time_factor: float = parameter("simulated seconds for each real one, at most", 0.01, 100)
 
@@ -70,16 +113,23 @@ class Settings:
     steering: SteeringSettings
     monitor: MonitorSettings
     supervisor: SupervisorSettings
+    gamepad: GamepadSettings
+    guard: GuardSettings
+    driver: DriverSettings
     simulator: SimulatorSettings
 
 
 SECTIONS: dict[str, Any] = {field.name: field.type for field in fields(Settings)}
 
 
-def load_settings(config: Path | None = None, **overrides: Mapping[str, Any]) -> Settings:
-    """The shipped values, then those of the user's file, then `overrides` by node."""
+def load_settings(config: Path | None = None, driver: str = "bebop", /, **overrides: Mapping[str, Any]) -> Settings:
+    """The shipped values, then what this kind of driver changes, then the user's file, then `overrides` by node."""
+    require_known(driver, OVERLAYS, "no driver")
+    shipped = [
+        SHARE / f"config/{name}.yaml" for name in ("autopilot", "gamepad", "driver", "simulator", *OVERLAYS[driver])
+    ]
     values: dict[str, dict[str, Any]] = {node: {} for node in SECTIONS}
-    for path in [SHARE / "config/autopilot.yaml", SHARE / "config/sim.yaml", *([config] if config else [])]:
+    for path in [*shipped, *([config] if config else [])]:
         for key, section in _read(path).items():
             node = str(key).rpartition("/")[2]
             require_known(node, SECTIONS, f"{path}: no parameters for a node named")
@@ -92,6 +142,15 @@ def load_settings(config: Path | None = None, **overrides: Mapping[str, Any]) ->
     for node, changes in overrides.items():
         values[node] |= checked(SECTIONS[node], changes, node)
     return Settings(**{node: kind(**values[node]) for node, kind in SECTIONS.items()})
+
+
+def launch_settings(arguments: Mapping[str, str], **overrides: Mapping[str, Any]) -> Settings:
+    """From a launch file's arguments. One that is missing or empty was not given."""
+    for name, node in {"speed": "steering", "shadow": "supervisor"}.items():
+        if arguments.get(name):
+            overrides[node] = {name: arguments[name], **overrides.get(node, {})}
+    config = Path(arguments["config"]) if arguments.get("config") else None
+    return load_settings(config, arguments.get("driver") or "bebop", **overrides)
 
 
 class _Loader(yaml.BaseLoader):

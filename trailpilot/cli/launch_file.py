@@ -11,18 +11,29 @@ from xml.etree import ElementTree
 import yaml
 
 from trailpilot.errors import BadInput
+from trailpilot.parameters import require_known
 
+CONDITIONS = {"if": "true", "unless": "false"}
 ATTRIBUTES = {
     "launch": set(),
     "arg": {"name", "default", "description", "value"},
-    "let": {"name", "value"},
-    "set_env": {"name", "value"},
+    "choice": {"value"},
+    "let": {"name", "value", *CONDITIONS},
+    "set_env": {"name", "value", *CONDITIONS},
+    "env": {"name", "value"},
     "unset_env": {"name"},
-    "include": {"file"},
-    "node": {"pkg", "exec", "name", "exec_name", "namespace", "launch-prefix", "output", "on_exit"},
+    "include": {"file", *CONDITIONS},
+    "node": {"pkg", "exec", "name", "exec_name", "namespace", "launch-prefix", "output", "on_exit"}
+    | {"respawn", "respawn_delay", *CONDITIONS},
     "param": {"name", "value", "type"},
 }
-CHILDREN = {"launch": ATTRIBUTES.keys() - {"launch", "param"}, "include": {"arg"}, "node": {"param"}}
+CHILDREN = {
+    "launch": ATTRIBUTES.keys() - {"launch", "param", "env", "choice"},
+    "arg": {"choice"},
+    "include": {"arg"},
+    "node": {"param", "env"},
+}
+SUBSTITUTION = re.compile(r"\$\(equals '\$\(var (\w+)\)' '(\w*)'\)|\$\((.*?)\)")
 
 
 @dataclass(frozen=True)
@@ -31,6 +42,7 @@ class NodeProcess:
     command: list[str]
     environment: dict[str, str]
     ends_launch: bool
+    respawn_delay: float | None  # s; None if it is not started again
 
 
 @dataclass
@@ -46,10 +58,13 @@ class _Reader:
         _check(root, {"launch"}, path)
         for element in root:
             given = self._attributes(element, path)
-            children = [self._attributes(child, path) for child in element]
+            if any(given.get(name, wanted) != wanted for name, wanted in CONDITIONS.items()):
+                continue
+            children = [self._attributes(child, path) for child in element if child.tag != "env"]
             match element.tag:
                 case "arg" if "default" in given:
-                    self.variables.setdefault(given["name"], given["default"])
+                    value = self.variables.setdefault(given["name"], given["default"])
+                    require_known(value, [child["value"] for child in children] or [value], f"no {given['name']}")
                 case "let":
                     self.variables[given["name"]] = given["value"]
                 case "set_env":
@@ -60,19 +75,19 @@ class _Reader:
                     self.variables |= {child["name"]: child["value"] for child in children}
                     self.read(Path(given["file"]))
                 case "node":
-                    ends_launch = given.get("on_exit") == "shutdown"
-                    self.nodes.append(
-                        NodeProcess(given["name"], _command(given, children), {**self.environment}, ends_launch)
-                    )
+                    own = {child.attrib["name"]: child.attrib["value"] for child in element.iter("env")}
+                    delay = float(given.get("respawn_delay", 0)) if given.get("respawn") == "true" else None
+                    command, ends_launch = _command(given, children), given.get("on_exit") == "shutdown"
+                    self.nodes.append(NodeProcess(given["name"], command, self.environment | own, ends_launch, delay))
 
     def _attributes(self, element: ElementTree.Element, path: Path) -> dict[str, str]:
         def substitute(match: re.Match[str]) -> str:
             known = {"dirname": str(path.parent)} | {f"var {name}": value for name, value in self.variables.items()}
-            if match[1] not in known:
+            if (key := match[3] or f"var {match[1]}") not in known:
                 raise BadInput(f"{path}: cannot work out {match[0]}")
-            return known[match[1]]
+            return known[key] if match[3] else str(known[key] == match[2]).lower()
 
-        return {name: re.sub(r"\$\((.*?)\)", substitute, value) for name, value in element.attrib.items()}
+        return {name: SUBSTITUTION.sub(substitute, value) for name, value in element.attrib.items()}
 
 
 def read_launch_file(path: Path, arguments: dict[str, str]) -> list[NodeProcess]:

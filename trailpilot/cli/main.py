@@ -5,12 +5,13 @@ import logging
 import os
 import signal
 import sys
+from contextlib import suppress
 from typing import NoReturn
 
-from trailpilot.cli import adapt, bench, dataset, evaluate, predict, sim, train
-from trailpilot.errors import BadInput, Failure
+from trailpilot.cli import adapt, autopilot, bench, dataset, doctor, emulate, evaluate, fly, predict, sim, train
+from trailpilot.errors import BadInput, Failure, as_failure
 
-VERBS = [sim, predict, evaluate, dataset, train, adapt, bench]
+VERBS = [sim, fly, emulate, autopilot, doctor, predict, evaluate, dataset, train, adapt, bench]
 
 
 class Parser(argparse.ArgumentParser):
@@ -31,15 +32,12 @@ def main(arguments: list[str] | None = None) -> int:
     try:
         options = parser.parse_args(arguments)
         return int(options.run(options) or 0)
-    except Failure as error:
-        return _complain(str(error), error.exit_status)
     except BrokenPipeError:  # the reader, such as head, has had enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
-    except (FileExistsError, FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError) as error:
-        return _complain(f"{error.filename}: {error.strerror}; give another path", 2)
-    except OSError as error:
-        return _complain(str(error), 1)
+    except (Failure, OSError) as error:
+        failure = as_failure(error)
+        return _complain(str(failure), failure.exit_status)
     except ModuleNotFoundError as error:
         return _complain(f"this command needs {error.name}; use ./run, or install the package's `train` extra", 1)
     except KeyboardInterrupt:
@@ -47,5 +45,6 @@ def main(arguments: list[str] | None = None) -> int:
 
 
 def _complain(message: str, status: int) -> int:
-    print(f"trailpilot: {message}", file=sys.stderr)
+    with suppress(OSError):  # the terminal may have gone
+        print(f"trailpilot: {message}", file=sys.stderr)
     return status

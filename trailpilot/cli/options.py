@@ -3,14 +3,10 @@
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from trailpilot.errors import BadInput
 from trailpilot.parameters import checked
 from trailpilot.paths import SHIPPED_MODEL
-
-if TYPE_CHECKING:
-    from trailpilot.settings import Settings
 
 WORLDS, FRAMES = 160, 120  # the data set of the shipped model
 
@@ -32,19 +28,33 @@ def add_config(parser: ArgumentParser) -> None:
     parser.add_argument("--config", type=Path, metavar="FILE", help="parameters that differ from those in config/")
 
 
-def add_flight(parser: ArgumentParser) -> None:
+def add_world(parser: ArgumentParser) -> None:
     parser.add_argument("--course", default="", metavar="NAME", help="curves (the default), gentle or sidewalk")
     parser.add_argument("--seed", default="", metavar="N", help="fly a generated trail in place of a course")
     parser.add_argument("--length", default="", metavar="M", help="metres of generated trail, 5 to 10000 (150)")
-    parser.add_argument("--speed", default="", metavar="V", help="m/s (2)")
+
+
+def add_autopilot(parser: ArgumentParser, speed: int) -> None:
+    parser.add_argument("--speed", default="", metavar="V", help=f"m/s ({speed})")
     add_model(parser)
     add_config(parser)
 
 
-def flight_settings(options: Namespace) -> "Settings":
-    from trailpilot.settings import load_settings
+def add_flight(parser: ArgumentParser, speed: int) -> None:
+    add_autopilot(parser, speed)
+    parser.add_argument("--out", metavar="DIR", help="a new folder for the bag and report; under flights/ by default")
+    parser.add_argument("--view", action="store_true", help="show the annotated picture in a window")
 
-    return load_settings(options.config, steering={"speed": options.speed} if options.speed else {})
+
+def add_two_computers(parser: ArgumentParser, required: bool) -> None:
+    parser.add_argument("--local", required=required, metavar="IP", help="this computer, on the link to the other")
+    parser.add_argument("--peer", required=required, metavar="IP", help="the other computer")
+
+
+def launch_arguments(options: Namespace) -> dict[str, str]:
+    """The flags that were given, as a launch file takes them."""
+    given = {name: value for name, value in vars(options).items() if value and not callable(value)}
+    return {name: "true" if value is True else str(value) for name, value in given.items()}
 
 
 def add_rendering(parser: ArgumentParser, worlds: int, frames: int) -> None:

@@ -3,10 +3,11 @@
 from pathlib import Path
 
 from trailpilot.arrays import Image
+from trailpilot.control.craft import Action
 from trailpilot.control.gamepad import Gamepad
 from trailpilot.control.motion import Velocity
 from trailpilot.control.steering import Steering
-from trailpilot.control.supervisor import Action, Mode, Supervisor
+from trailpilot.control.supervisor import Mode, Supervisor
 from trailpilot.perception.classifier import Classifier
 from trailpilot.perception.ingest import Ingest
 from trailpilot.perception.monitor import Monitor
@@ -26,10 +27,11 @@ class Autopilot:
         """Returns steering's command and the uncertainty."""
         prediction = self.classifier(self.ingest(image))
         command = self.steering.update(prediction, now)
-        self.supervisor.on_picture(self.ingest.changed, now)
-        self.supervisor.on_command(command, now)
-        self.supervisor.on_uncertainty(prediction.uncertainty, now)
-        self.supervisor.request = self.monitor.update(prediction, now)
+        senses = self.supervisor.senses
+        senses.on_picture(self.ingest.changed, now)
+        senses.on_command(command, now)
+        senses.on_uncertainty(prediction.uncertainty, now)
+        senses.doubt = self.monitor.update(prediction, now)
         return command, prediction.uncertainty
 
     def on_gamepad(self, pad: Gamepad, now: float) -> Action | None:

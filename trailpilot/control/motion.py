@@ -1,10 +1,12 @@
 """The two ways of saying how to move. Signs follow REP-103: x forward, y left, positive yaw turns left."""
 
+import math
 from typing import NamedTuple
 
 GRAVITY = 9.81
 # The Bebop 2 as identified in tud-amr/mrca-mav: forward, then sideways.
 TILT_GAIN = (1.108, 1.126)  # tilt reached for each unit of tilt asked for
+TILT_LAG = (0.232, 0.237)  # s
 DRAG = (0.25, 0.33)  # 1/s
 
 
@@ -26,7 +28,26 @@ class Sticks(NamedTuple):
 
 
 HOVER = Sticks()
+COMMAND_TIMEOUT = 0.2  # s after which a `cmd_vel` gives way to a hover, as in bebop_autonomy
+
+
+class Odometry(NamedTuple):
+    position: tuple[float, float, float]  # integrated from the velocities, so it drifts
+    yaw: float
+    velocity: Velocity  # with no yaw rate, as the Bebop reports none
+    climb: float
 
 
 def limited(value: float, limit: float = 1.0) -> float:
     return max(-limit, min(limit, value))
+
+
+def in_percent(sticks: Sticks) -> list[int]:
+    """Clamped, then cut to whole percent, as bebop_autonomy does. Anything that is not finite means hover."""
+    usable = sticks if all(map(math.isfinite, sticks)) else HOVER
+    return [math.trunc(round(100 * limited(axis), 6)) for axis in usable]
+
+
+def camera_angles(tilt: float, pan: float) -> tuple[float, float]:
+    """Degrees up and to the left, within the Bebop's limits."""
+    return min(max(tilt, -83), 17), limited(pan, 35)

@@ -2,15 +2,23 @@
 
 import math
 from enum import StrEnum
+from typing import NamedTuple
 
-from trailpilot.control import gamepad
-from trailpilot.control.gamepad import Gamepad
-from trailpilot.control.motion import HOVER, Sticks, Velocity
+from trailpilot.control.craft import Action, Craft
+from trailpilot.control.gamepad import Control, Gamepad
+from trailpilot.control.landing import Landing
+from trailpilot.control.motion import HOVER, Sticks
+from trailpilot.control.pilot import Pilot
+from trailpilot.control.senses import Senses
 from trailpilot.control.velocity_loop import VelocityLoop
 from trailpilot.settings import SupervisorSettings
 
-CUT_MOTORS_AFTER = 1.0  # s that the chord must be held
-AIRBORNE = ("hovering", "flying")
+BRAKING_TIME = 1.5  # s of hover before the landing at a shutdown
+BATTERY_COUNTDOWN = 10.0  # s
+NO_GAMEPAD_COUNTDOWN = 30.0  # s
+ANSWER_TIME = 5.0  # s that the pilot has to answer a rumble
+REMARK_TIME = 3.0  # s that a refusal stays in view
+ALARM_REPEAT = 2.0  # s
 
 
 class Mode(StrEnum):
@@ -19,109 +27,149 @@ class Mode(StrEnum):
     HOLD = "hold"  # hovering, until the pilot takes over or engages again
 
 
-class Action(StrEnum):
-    """By the name of the drone's topic."""
-
-    TAKE_OFF = "takeoff"
-    LAND = "land"
-    CUT_MOTORS = "reset"
+class Output(NamedTuple):
+    sticks: Sticks
+    land: bool  # whether to order a landing now
+    alarm: bool  # whether to rumble and sound now
 
 
 class Supervisor:
-    """Feed it each input as it arrives, and send what `output` returns. An input that is not finite is missing."""
+    """Feed it, its `senses` and its `craft` each input as it arrives, and send what `step` returns."""
 
-    def __init__(self, settings: SupervisorSettings) -> None:
+    def __init__(self, settings: SupervisorSettings, guarded: bool = False) -> None:
         self.settings = settings
         self.mode = Mode.MANUAL
-        self.reason = ""  # why it last held or refused; empty once engaged
-        self.request = ""  # the monitor's
-        self.flying_state: str | None = None  # None for a driver that reports none
-        self._told_to_fly = False
-        self._loop = VelocityLoop(settings)
-        self._command = self._velocity = Velocity()
-        self._pad = Gamepad()
-        self._chord_since = math.inf
-        self._arrivals: dict[str, float] = {}
-        self._timeouts = {
-            "gamepad": settings.gamepad_timeout,
-            "steering command": settings.command_timeout,
-            "uncertainty score": settings.command_timeout,
-            "change in the picture": settings.frozen_timeout,
-            "odometry": settings.odometry_timeout,
-        }
+        self.notice = ""  # what the pilot should be told now
+        self.senses, self.craft = Senses(settings, guarded), Craft(settings)
+        self._pilot, self._landing, self._loop = Pilot(settings), Landing(), VelocityLoop(settings)
+        self._ending = False
+        self._held_for = self._remark = self._warned_of = ""
+        self._remarked_at = self._alarmed_at = -math.inf
+        self._stepped_at = math.inf
+        self._flown = 0.0  # m since engaging
 
-    def on_command(self, command: Velocity, now: float) -> None:
-        self._command = command
-        self._arrived("steering command", now, *command)
+    @property
+    def request(self) -> str:
+        """Why a human is needed at the sticks; empty if none is."""
+        return self._held_for if self.mode == Mode.HOLD else self.craft.link or self.senses.doubt
 
-    def on_uncertainty(self, score: float, now: float) -> None:
-        self._arrived("uncertainty score", now, score)
+    def end(self) -> None:
+        """The flight stack is shutting down: hover, then land."""
+        self._ending = True
 
-    def on_picture(self, changed: bool, now: float) -> None:
-        if changed:
-            self._arrived("change in the picture", now)
-
-    def on_odometry(self, velocity: Velocity, now: float) -> None:
-        self._velocity = velocity
-        self._arrived("odometry", now, *velocity)
+    def inherit_flight(self, now: float) -> None:
+        """An earlier supervisor left the drone in the air."""
+        self.craft.on_action(Action.TAKE_OFF, now)
+        self._remark_on("the supervisor has restarted: you have control", now)
 
     def on_gamepad(self, pad: Gamepad, now: float) -> Action | None:
-        """Buttons act as they go down. One that is already down when the gamepad appears has not been pressed."""
-        live = self._fresh("gamepad", now)
-        before, self._pad = self._pad.held if live else pad.held, pad
-        self._arrived("gamepad", now)
-
-        def pressed(chord: frozenset[int]) -> bool:
-            return chord <= pad.held and not chord <= before
-
-        if pressed(gamepad.CUT_MOTORS):
-            self._chord_since = now
-        elif not (live and pad.held >= gamepad.CUT_MOTORS):
-            self._chord_since = math.inf
-        if now - self._chord_since >= CUT_MOTORS_AFTER:
-            return self._end_flight(Action.CUT_MOTORS)
-        if pressed(gamepad.LAND) or (not live and pad.held >= gamepad.LAND):
-            return self._end_flight(Action.LAND)
-
-        pilot_flies = self._sticks() != HOVER or pad.held >= gamepad.TAKE_OVER
-        if pilot_flies:
+        pressed = self._pilot.update(pad, now)
+        if self._pilot.deflection != HOVER or Control.TAKE_OVER in pad.held:
             self.mode = Mode.MANUAL
-        if pressed(gamepad.ENGAGE) and self.mode != Mode.AUTO:
-            objection = "the sticks are not centred" if pilot_flies else self._objection(now)
-            self.mode, self.reason = (self.mode, f"cannot engage: {objection}") if objection else (Mode.AUTO, "")
-        if pressed(gamepad.TAKE_OFF):
-            if not pilot_flies and self.flying_state in (None, "landed"):
-                self._told_to_fly = True
-                return Action.TAKE_OFF
-            self.reason = (
-                f"cannot take off: {'the sticks are not centred' if pilot_flies else 'the drone is not landed'}"
-            )
+        if Control.CUT_MOTORS in pressed:
+            return self._order(Action.CUT_MOTORS, now)
+        if Control.LAND in pressed:
+            self._landing.begin(now)
+            return self._order(Action.LAND, now)
+        if Control.TAKE_OFF in pressed:
+            if not (objection := self._pilots_objection() or self.craft.take_off_objection):
+                self._landing = Landing()
+                return self._order(Action.TAKE_OFF, now)
+            self._remark_on(f"cannot take off: {objection}", now)
+        elif Control.ENGAGE in pressed and self.mode != Mode.AUTO:
+            if objection := self._pilots_objection() or self._objection(now):
+                self._remark_on(f"cannot engage: {objection}", now)
+            else:
+                self.mode, self._flown, self._remarked_at = Mode.AUTO, 0.0, -math.inf
+                self._loop.reset()
         return None
 
-    def output(self, now: float) -> Sticks:
-        if self.mode == Mode.AUTO and (objection := self._objection(now)):
-            self.mode, self.reason = Mode.HOLD, objection
+    def step(self, now: float) -> Output:
         if self.mode == Mode.AUTO:
-            return self._loop.update(self._command, self._velocity, now)
-        self._loop.reset()
-        return self._sticks() if self.mode == Mode.MANUAL and self._fresh("gamepad", now) else HOVER
+            self._watch_auto(now)
+        self._stepped_at = now
+        land = self._watch_landing(now)
+        if self.mode == Mode.AUTO:
+            sticks = self._loop.update(self.senses.command, self.senses.velocity, now)
+        else:
+            sticks = self._pilot.sticks(now) if self.mode == Mode.MANUAL else HOVER
+        self.senses.watch(self.mode == Mode.AUTO or (self.craft.airborne and sticks != HOVER), now)
+        return Output(sticks, land, self._tell_pilot(now))
+
+    def _watch_auto(self, now: float) -> None:
+        settings, elapsed = self.settings, max(now - self._stepped_at, 0)
+        self._flown += elapsed * math.hypot(*self.senses.velocity[:2])
+        if elapsed > settings.command_timeout:  # what has queued up meanwhile would look fresh
+            self.mode = Mode.MANUAL
+            self._remark_on("the supervisor was held up: you have control", now)
+            return
+        limits = {
+            "odometry contradicts the commands": self._loop.contradicted,
+            f"{settings.max_distance:g} m flown since engaging": self._flown > settings.max_distance,
+            "no answer from the pilot": now - self._pilot.touched_at > settings.attention_interval + ANSWER_TIME,
+        }
+        if objection := self._objection(now) or next((reason for reason, met in limits.items() if met), ""):
+            self.mode, self._held_for = Mode.HOLD, objection
+
+    def _watch_landing(self, now: float) -> bool:
+        """Whether to order one now."""
+        if not self.craft.aloft(now):
+            self._landing = Landing()
+            return False
+        if self._pilot.sticks(now).up > 0:
+            self._landing.cancel(now)
+            self.craft.on_climb(now)
+        countdowns = {
+            "shutting down": (self._ending, BRAKING_TIME),
+            "the battery is critical": (self.craft.battery_critical, BATTERY_COUNTDOWN),
+            "no gamepad": (not self._pilot.in_control(now), NO_GAMEPAD_COUNTDOWN),
+        }
+        self._landing.update({cause: seconds for cause, (stands, seconds) in countdowns.items() if stands}, now)
+        if due := self.craft.state != "landing" and self._landing.order_due(now):
+            self._order(Action.LAND, now)
+        return due
+
+    def _tell_pilot(self, now: float) -> bool:
+        """Sets the notice, and returns whether to sound the alarm. What needs an answer is repeated."""
+        aloft, idle = self.craft.aloft(now), now - self._pilot.touched_at > self.settings.attention_interval
+        alarms = [
+            "the sticks seem stuck: move them" if aloft and self._pilot.seems_stuck(now) else "",
+            self._landing.notice(now),
+            f"take over: {self._held_for}" if aloft and self.mode == Mode.HOLD else "",
+            "still there? press a free button" if self.mode == Mode.AUTO and idle else "",
+            self.craft.link if aloft else "",
+        ]
+        urgent = next(filter(None, alarms), "")
+        remark = self._remark if now - self._remarked_at < REMARK_TIME else ""
+        warning = remark or (self.craft.warning if aloft else "")
+        self.notice = "; ".join(filter(None, [urgent, remark])) or warning
+        alarm = warning not in ("", self._warned_of) or bool(urgent and now - self._alarmed_at >= ALARM_REPEAT)
+        self._warned_of = warning
+        self._alarmed_at = -math.inf if not urgent else now if alarm else self._alarmed_at
+        return alarm
+
+    def _pilots_objection(self) -> str:
+        if self._ending:
+            return "shutting down"
+        if self._pilot.deflection != HOVER:
+            return "the sticks are not centred"
+        return "another button is down" if len(self._pilot.pad.held) > 1 else ""
 
     def _objection(self, now: float) -> str:
         """Why the autopilot may not fly now, if anything stands against it."""
-        airborne = self._told_to_fly if self.flying_state is None else self.flying_state in AIRBORNE
-        if not airborne:
-            return "the drone is not airborne"
-        return next((f"no recent {name}" for name in self._timeouts if not self._fresh(name, now)), self.request)
+        objections = {
+            "this is a shadow flight": self.settings.shadow,
+            "shutting down": self._ending,
+            "the drone is not airborne": not self.craft.airborne or self._landing.wanted,
+            "the gamepad is silent": not self._pilot.live(now),
+        }
+        found = next((objection for objection, stands in objections.items() if stands), "")
+        return found or self.craft.warning or self.senses.objection(now)
 
-    def _end_flight(self, action: Action) -> Action:
-        self.mode, self._told_to_fly = Mode.MANUAL, False
+    def _order(self, action: Action, now: float) -> Action:
+        self.mode = Mode.MANUAL
+        self.craft.on_action(action, now)
         return action
 
-    def _sticks(self) -> Sticks:
-        return Sticks(*(axis if abs(axis) > self.settings.stick_deadzone else 0.0 for axis in self._pad.sticks))
-
-    def _arrived(self, name: str, now: float, *values: float) -> None:
-        self._arrivals[name] = now if all(map(math.isfinite, values)) else -math.inf
-
-    def _fresh(self, name: str, now: float) -> bool:
-        return 0 <= now - self._arrivals.get(name, -math.inf) <= self._timeouts[name]
+    def _remark_on(self, text: str, now: float) -> None:
+        self._remark, self._remarked_at, self._warned_of = text, now, ""

@@ -1,5 +1,6 @@
 """A model's card: what flight needs to know about it, and how it was trained."""
 
+import hashlib
 import json
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +18,7 @@ class Card:
     size: tuple[int, int]  # the input's width and height
     threshold: float  # an uncertainty above this asks for a takeover
     training: dict[str, Any]
+    camera_tilt: float = -10.0  # degrees to fly with, negative down; the middle of what training shows
 
     @classmethod
     def read(cls, folder: Path) -> "Card":
@@ -28,18 +30,29 @@ class Card:
             if content["format"] > FORMAT:
                 raise BadInput(f"{folder} has model format {content['format']}, not {FORMAT}; upgrade Trailpilot")
             size = (int(content["preprocessing"]["width"]), int(content["preprocessing"]["height"]))
-            card = cls(size, float(content["thresholds"]["takeover"]), dict(content["training"]))
+            threshold, tilt = float(content["thresholds"]["takeover"]), float(content["camera"]["tilt"])
+            card = cls(size, threshold, dict(content["training"]), tilt)
         except (ValueError, KeyError, TypeError) as error:
             raise BadInput(f"{path} is damaged ({type(error).__name__}: {error}); restore the model") from None
         if not 0 < card.threshold < 1:
             raise BadInput(f"{path}: thresholds.takeover is {card.threshold}; it must lie between 0 and 1")
+        if not -83 <= card.camera_tilt <= 17:
+            raise BadInput(f"{path}: camera.tilt is {card.camera_tilt}; it must lie between -83 and 17 degrees")
         return card
 
     def write(self, folder: Path) -> None:
         content = {
             "format": FORMAT,
             "preprocessing": {"width": self.size[0], "height": self.size[1], "pixels": "rgb8"},
+            "camera": {"tilt": self.camera_tilt},
             "thresholds": {"takeover": self.threshold},
             "training": self.training,
         }
         write_json(folder / CARD, content)
+
+
+def identity(model: Path) -> dict[str, Any]:
+    """What a recording keeps of the model that flew."""
+    card = Card.read(model)
+    digest = hashlib.sha256((model / ONNX).read_bytes()).hexdigest()
+    return {"name": model.resolve().name, "sha256": digest, "threshold": card.threshold, "training": card.training}

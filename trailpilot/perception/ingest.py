@@ -1,9 +1,13 @@
 """The first stage for each camera frame."""
 
+import cv2
 import numpy as np
 
 from trailpilot.arrays import Image
 from trailpilot.perception.preprocess import preprocess
+
+# The decoder's picture of a frozen camera still shimmers, so a change must be this large: grey levels, share of pixels.
+CHANGE_LEVEL, CHANGE_SHARE = 8, 0.01
 
 
 class Ingest:
@@ -11,10 +15,16 @@ class Ingest:
 
     def __init__(self, size: tuple[int, int]) -> None:
         self.size = size
-        self.changed = False  # whether the latest frame differs from the one before
+        self.changed = False  # whether the latest frame differs from the last that did, so that slow changes add up
         self._previous: Image = np.empty(0, np.uint8)
 
     def __call__(self, image: Image) -> Image:
         small = preprocess(image, self.size)
-        self.changed, self._previous = not np.array_equal(small, self._previous), small
+        self.changed = not self._previous.size or _differ(small, self._previous)
+        if self.changed:
+            self._previous = small
         return small
+
+
+def _differ(one: Image, other: Image) -> bool:
+    return bool(np.count_nonzero(cv2.absdiff(one, other) > CHANGE_LEVEL) > CHANGE_SHARE * one.size)

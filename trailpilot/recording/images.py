@@ -44,8 +44,9 @@ def read_image(path: Path, grey: bool = False) -> Image:
     return image
 
 
-def encode_image(image: Image, suffix: str = ".jpg") -> bytes:
-    return cv2.imencode(suffix, cv2.cvtColor(image, cv2.COLOR_RGB2BGR))[1].tobytes()
+def encode_image(image: Image, suffix: str = ".jpg", quality: int = 95) -> bytes:
+    options = [cv2.IMWRITE_JPEG_QUALITY, quality] if suffix == ".jpg" else []
+    return cv2.imencode(suffix, cv2.cvtColor(image, cv2.COLOR_RGB2BGR), options)[1].tobytes()
 
 
 def write_image(path: Path, image: Image) -> None:

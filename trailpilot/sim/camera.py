@@ -7,9 +7,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from trailpilot.arrays import Array
-
-BEBOP_SIZE = (856, 480)
-BEBOP_FOV = 2 * math.atan(BEBOP_SIZE[0] / 2 / 537.29)  # 77°, from bebop_autonomy's calibration
+from trailpilot.bebop.lens import BEBOP_FOV
 
 
 class CameraPose(NamedTuple):

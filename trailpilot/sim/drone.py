@@ -5,39 +5,43 @@ take-off and landing, and how hard it brakes itself on an all-zero command are a
 """
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
 from trailpilot.arrays import Array
-from trailpilot.control.motion import DRAG, GRAVITY, HOVER, TILT_GAIN, Sticks, Velocity, limited
-from trailpilot.control.supervisor import AIRBORNE, Action
+from trailpilot.control.craft import AIRBORNE, Action
+from trailpilot.control.motion import (
+    COMMAND_TIMEOUT,
+    DRAG,
+    GRAVITY,
+    HOVER,
+    TILT_GAIN,
+    TILT_LAG,
+    Odometry,
+    Sticks,
+    Velocity,
+    in_percent,
+)
 from trailpilot.settings import SimulatorSettings
+from trailpilot.sim.camera import CameraPose
 from trailpilot.sim.trail import wrap
+from trailpilot.sim.world import World
 
-MAX_TILT, MAX_CLIMB, MAX_YAW_RATE = math.radians(20), 1.0, math.radians(100)
-TILT_LAG = np.array([0.232, 0.237])  # s
 CLIMB_GAIN, CLIMB_LAG = 1.227, 0.337
 YAW_LAG = 0.1  # s
 BRAKING = 2.2  # m/s² for each m/s
 TAKE_OFF_HEIGHT, TAKE_OFF_SPEED = 1.0, 0.7
-COMMAND_TIMEOUT = 0.2  # s
 ODOMETRY_PERIOD = 0.2  # s
 GUST_TIME = 2.0  # s over which the wind forgets itself
+LENS_HEIGHT = 0.2  # m above the ground when landed; any lower and the near clipping plane cuts the ground
 RADIUS = 0.25  # m, with the propellers
-
-
-class Odometry(NamedTuple):
-    position: Array  # integrated from the noisy velocities, so it drifts
-    yaw: float
-    velocity: Velocity  # with no yaw rate, as the Bebop reports none
-    climb: float
 
 
 class Drone:
     def __init__(self, settings: SimulatorSettings, rng: np.random.Generator) -> None:
         self.settings, self._rng = settings, rng
         self.state = "landed"  # one of bebop_msgs' names
+        self.max_tilt, self.max_climb_rate, self.max_yaw_rate = 20.0, 1.0, 100.0  # degrees, m/s, degrees/s
         self.position, self.velocity = np.zeros(3), np.zeros(3)
         self.yaw = self._yaw_rate = 0.0
         self._tilt, self._wind = np.zeros(2), np.zeros(2)
@@ -50,9 +54,7 @@ class Drone:
         return Velocity(forward, left, self._yaw_rate)
 
     def command(self, sticks: Sticks) -> None:
-        """Clamped, then cut to whole percent, as bebop_autonomy does."""
-        usable = sticks if all(map(math.isfinite, sticks)) else HOVER
-        self._sticks, self._command_age = Sticks(*(math.trunc(100 * limited(axis)) / 100 for axis in usable)), 0.0
+        self._sticks, self._command_age = Sticks(*(percent / 100 for percent in in_percent(sticks))), 0.0
 
     def act(self, action: Action) -> None:
         if action == Action.TAKE_OFF and self.state == "landed":
@@ -79,36 +81,46 @@ class Drone:
             if self.state not in AIRBORNE:
                 self.state, self.velocity[:], self._tilt[:], self._yaw_rate = "landed", 0, 0, 0.0
 
-    def push(self, move: Array) -> None:
-        """Out of an obstacle, losing the speed that carried it in."""
+    def bump(self, world: World) -> bool:
+        """Whether it touches an obstacle. If so it is pushed out, and loses the speed that carried it in."""
+        if (move := world.contact(self.position, RADIUS)) is None:
+            return False
         normal = move / max(float(np.hypot(*move)), 1e-12)
         self.position[:2] += move
         self.velocity[:2] -= min(float(self.velocity[:2] @ normal), 0) * normal
+        return True
+
+    def camera_pose(self, tilt: float, pan: float) -> CameraPose:
+        """For degrees up and to the left. The Bebop's picture is stabilised, so the drone's tilt does not show."""
+        x, y, z = self.position.tolist()
+        return CameraPose(x, y, max(z, LENS_HEIGHT), self.yaw + math.radians(pan), -math.radians(tilt))
 
     def measure(self) -> Odometry:
         """Call once every ODOMETRY_PERIOD."""
         velocity = self.velocity + self._rng.normal(0, self.settings.odometry_noise, 3) * (self.state != "landed")
         self._reckoned = self._reckoned + velocity * ODOMETRY_PERIOD
-        return Odometry(self._reckoned, self.yaw, Velocity(*(velocity[:2] @ self._axes()).tolist()), float(velocity[2]))
+        level = Velocity(*(velocity[:2] @ self._axes()).tolist())
+        x, y, z = self._reckoned.tolist()
+        return Odometry((x, y, z), self.yaw, level, float(velocity[2]))
 
     def _fly(self, sticks: Sticks, dt: float) -> None:
         risen = self.state == "takingoff" and self.position[2] >= TAKE_OFF_HEIGHT
         if risen or self.state in AIRBORNE or (self.state == "landing" and sticks.up > 0):
             self.state = "hovering" if sticks == HOVER else "flying"
-        axes = self._axes()
+        axes, max_tilt = self._axes(), math.radians(self.max_tilt)
         speed, wind = self.velocity[:2] @ axes, self._wind @ axes
         if sticks.forward or sticks.left:
-            wanted = np.multiply(sticks[:2], TILT_GAIN) * MAX_TILT
+            wanted = np.multiply(sticks[:2], TILT_GAIN) * max_tilt
         else:  # it brakes, and leans into the wind
-            wanted = np.arctan(-(BRAKING * speed + DRAG * wind) / GRAVITY).clip(-MAX_TILT, MAX_TILT)
-        self._tilt += (wanted - self._tilt) * dt / TILT_LAG
+            wanted = np.arctan(-(BRAKING * speed + DRAG * wind) / GRAVITY).clip(-max_tilt, max_tilt)
+        self._tilt += (wanted - self._tilt) * dt / np.array(TILT_LAG)
         self.velocity[:2] += axes @ (GRAVITY * np.tan(self._tilt) - DRAG * (speed - wind)) * dt
 
         climb = {"takingoff": TAKE_OFF_SPEED, "landing": -TAKE_OFF_SPEED}.get(
-            self.state, CLIMB_GAIN * MAX_CLIMB * sticks.up
+            self.state, CLIMB_GAIN * self.max_climb_rate * sticks.up
         )
         self.velocity[2] += (climb - self.velocity[2]) * dt / CLIMB_LAG
-        self._yaw_rate += (MAX_YAW_RATE * sticks.turn - self._yaw_rate) * dt / YAW_LAG
+        self._yaw_rate += (math.radians(self.max_yaw_rate) * sticks.turn - self._yaw_rate) * dt / YAW_LAG
         self.yaw = wrap(self.yaw + self._yaw_rate * dt)
 
     def _axes(self) -> Array:

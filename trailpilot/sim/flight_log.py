@@ -6,21 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from trailpilot.arrays import Image
-from trailpilot.control.motion import Velocity
+from trailpilot.control.status import Status
 from trailpilot.control.supervisor import Mode
 from trailpilot.perception.preprocess import preprocess
-
-SNAPSHOTS = 12  # at most, both of the ordinary flight and of its troubles
-SNAPSHOT_SIZE = (428, 240)
-
-
-class Status(NamedTuple):
-    """What the autopilot tells the world about itself."""
-
-    mode: Mode = Mode.MANUAL
-    request: str = ""
-    command: Velocity = Velocity()
-    uncertainty: float = 0.0
+from trailpilot.recording.logbook import SNAPSHOT_SIZE, SNAPSHOTS, Moment
 
 
 class Tick(NamedTuple):
@@ -38,7 +27,7 @@ class FlightLog:
 
     length: float
     ticks: list[Tick] = field(default_factory=list)
-    snapshots: list[tuple[Tick, Image]] = field(default_factory=list)
+    snapshots: list[tuple[Moment, Image]] = field(default_factory=list)
     collisions: int = 0
     _milestones: int = 0
 
@@ -47,7 +36,7 @@ class FlightLog:
         ended = bool(self.ticks) and self.ticks[-1].status.mode == Mode.AUTO != tick.status.mode
         milestone = tick.s >= (self._milestones + 0.5) * self.length / SNAPSHOTS
         if milestone or (ended and len(self.snapshots) - self._milestones < SNAPSHOTS):
-            self.snapshots.append((tick, preprocess(frame, SNAPSHOT_SIZE)))
+            self.snapshots.append((Moment(tick.time, tick.status), preprocess(frame, SNAPSHOT_SIZE)))
             self._milestones += milestone
         self.ticks.append(tick)
 

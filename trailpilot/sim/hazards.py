@@ -12,10 +12,10 @@ from tqdm import tqdm
 
 from trailpilot.arrays import Array
 from trailpilot.control.autopilot import Autopilot
+from trailpilot.control.status import Status
 from trailpilot.control.supervisor import Mode
 from trailpilot.settings import Settings
 from trailpilot.sim.drone import RADIUS
-from trailpilot.sim.flight_log import Status
 from trailpilot.sim.gazebo import Gazebo
 from trailpilot.sim.lockstep import fly
 from trailpilot.sim.safety_pilot import Task
@@ -48,13 +48,16 @@ def _turn_aside(simulation: Simulation, autopilot: Autopilot) -> dict[str, Any]:
 
 
 def _face_a_trunk(simulation: Simulation, autopilot: Autopilot) -> dict[str, Any]:
-    """Square to the trail, in front of the trunk that stands nearest beside it."""
-    trail, trees = simulation.world.trail, simulation.world.trees
-    s, left = trail.locate(trees.xy)
-    nearest = np.where((s > 0) & (s < trail.end - 10), np.abs(left), np.inf).argmin()
-    yaw = float(trail.direction(s[nearest])) + math.copysign(math.pi / 2, left[nearest])
-    back = (CLEAR_AHEAD + RADIUS + trees.radius[nearest]) * np.array([math.cos(yaw), math.sin(yaw)])
-    return _displace(simulation, autopilot, trees.xy[nearest] - back, yaw)
+    """Square to the trail, in front of the nearest trunk beside it that has no fence or other trunk in the way."""
+    world, height = simulation.world, simulation.settings.simulator.altitude
+    s, left = world.trail.locate(world.trees.xy)
+    for tree in np.where((s > 0) & (s < world.trail.end - 10), np.abs(left), np.inf).argsort():
+        yaw = float(world.trail.direction(s[tree])) + math.copysign(math.pi / 2, left[tree])
+        gaps = np.linspace(CLEAR_AHEAD, 0.1, 20)[:, None] + RADIUS + world.trees.radius[tree]
+        approach = world.trees.xy[tree] - gaps * np.array([math.cos(yaw), math.sin(yaw)])
+        if all(world.contact(np.append(xy, height), RADIUS) is None for xy in approach):
+            break
+    return _displace(simulation, autopilot, approach[0], yaw)
 
 
 def _displace(simulation: Simulation, autopilot: Autopilot, xy: Array, yaw: float) -> dict[str, Any]:

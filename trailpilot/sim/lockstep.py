@@ -7,8 +7,8 @@ from typing import Any
 from tqdm import tqdm
 
 from trailpilot.control.autopilot import Autopilot
+from trailpilot.control.status import Status
 from trailpilot.settings import Settings
-from trailpilot.sim.flight_log import Status
 from trailpilot.sim.gazebo import Gazebo
 from trailpilot.sim.simulation import Simulation, flight_lens
 from trailpilot.sim.world import World
@@ -17,15 +17,16 @@ from trailpilot.sim.world import World
 def fly(simulation: Simulation, autopilot: Autopilot) -> Iterator[Status]:
     """Yields after each tick, so that the caller can watch the flight, disturb it or end it."""
     supervisor, status = autopilot.supervisor, Status()
+    simulation.aim_camera(autopilot.classifier.card.camera_tilt, 0)
     while not simulation.outcome:
         now, seen = simulation.time, simulation.observe(status)
-        supervisor.flying_state = seen.flying_state
+        supervisor.craft.state = seen.flying_state
         if seen.odometry:
-            supervisor.on_odometry(seen.odometry.velocity, now)
-        if action := autopilot.on_gamepad(seen.gamepad, now):
+            supervisor.senses.on_odometry(seen.odometry.velocity, now, now)
+        if seen.gamepad and (action := autopilot.on_gamepad(seen.gamepad, now)):
             simulation.drone.act(action)
         command, uncertainty = autopilot.on_frame(seen.image, now)
-        simulation.drone.command(supervisor.output(now))
+        simulation.drone.command(supervisor.step(now).sticks)
         status = Status(supervisor.mode, supervisor.request, command, uncertainty)
         simulation.advance(status)
         yield status

@@ -3,10 +3,10 @@
 import math
 from enum import Enum, auto
 
-from trailpilot.control import gamepad
-from trailpilot.control.gamepad import Gamepad
+from trailpilot.control.craft import AIRBORNE
+from trailpilot.control.gamepad import Control, Gamepad
 from trailpilot.control.motion import Sticks, Velocity, limited
-from trailpilot.control.supervisor import AIRBORNE, Mode
+from trailpilot.control.supervisor import Mode
 from trailpilot.control.velocity_loop import VelocityLoop
 from trailpilot.settings import Settings
 from trailpilot.sim.drone import Drone
@@ -35,6 +35,7 @@ class SafetyPilot:
         self.task = Task.TAKE_OFF
         self.interventions = self.takeover_requests = 0
         self._loop = VelocityLoop(settings.supervisor)
+        self._tap_every = settings.supervisor.attention_interval / 2
         self._task_since = self._task_from = 0.0
         self._counted = False  # whether the present trouble has been counted; engaging ends it
 
@@ -57,12 +58,14 @@ class SafetyPilot:
             forward = RESCUE_SPEED * max(0.0, 1 - abs(turned) / 0.6)
             across = limited(-left, 0.8)
             wanted = Velocity(forward + across * math.sin(turned), across * math.cos(turned), limited(-2 * turned))
-            return Gamepad(self._loop.update(wanted, self.drone.level_velocity, now), gamepad.TAKE_OVER)
+            return Gamepad.holding(Control.TAKE_OVER, sticks=self._loop.update(wanted, self.drone.level_velocity, now))
         if task == Task.TAKE_OFF and self.drone.state in AIRBORNE:
             return Gamepad(Sticks(up=math.copysign(0.08 + 0.3 * abs(self._climb_left()), self._climb_left())))
-        chord = {Task.TAKE_OFF: gamepad.TAKE_OFF, Task.ENGAGE: gamepad.ENGAGE, Task.LAND: gamepad.LAND}.get(task)
+        if task == Task.WATCH:  # a tap now and then shows that it is still there
+            return Gamepad(spare=now % self._tap_every < 0.2)
+        control = {Task.TAKE_OFF: Control.TAKE_OFF, Task.ENGAGE: Control.ENGAGE, Task.LAND: Control.LAND}.get(task)
         waiting = self.drone.state in ("takingoff", "landing") or (now - self._task_since) % 0.6 < 0.3
-        return Gamepad() if chord is None or waiting else Gamepad(held=chord)
+        return Gamepad() if control is None or waiting else Gamepad.holding(control)
 
     def _next_task(self, now: float, mode: Mode, request: str, s: float, left: float, turned: float) -> Task:
         half, waited = float(self.world.half_width(s)), now - self._task_since

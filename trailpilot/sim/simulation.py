@@ -6,19 +6,21 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from trailpilot.arrays import Image
+from trailpilot.bebop.lens import BEBOP_SIZE
 from trailpilot.control.gamepad import Gamepad
-from trailpilot.control.motion import limited
+from trailpilot.control.motion import Odometry, camera_angles
+from trailpilot.control.status import Status
 from trailpilot.settings import Settings
-from trailpilot.sim.camera import BEBOP_SIZE, CameraPose, Lens
-from trailpilot.sim.drone import ODOMETRY_PERIOD, RADIUS, Drone, Odometry
-from trailpilot.sim.flight_log import FlightLog, Status, Tick
+from trailpilot.sim.camera import CameraPose, Lens
+from trailpilot.sim.drone import ODOMETRY_PERIOD, Drone
+from trailpilot.sim.flight_log import FlightLog, Tick
+from trailpilot.sim.human_pilot import HumanPilot
 from trailpilot.sim.safety_pilot import SafetyPilot, Task
 from trailpilot.sim.streams import Stream, random_stream
 from trailpilot.sim.world import World
 
 FRAME_RATE = 30
 SUBSTEPS = 4
-LENS_HEIGHT = 0.2  # m above the ground when landed; any lower and the near clipping plane cuts the ground
 STALLED_AFTER = 60.0  # s without a metre of progress
 APART_FOR = 1.0  # s between two touches that count as two collisions
 
@@ -29,7 +31,7 @@ class Observation(NamedTuple):
     image: Image
     odometry: Odometry | None  # in one tick of six
     flying_state: str
-    gamepad: Gamepad
+    gamepad: Gamepad | None  # none when a person flies
 
 
 def flight_lens(settings: Settings) -> Lens:
@@ -43,12 +45,12 @@ class Simulation:
     def __init__(self, world: World, settings: Settings, render: Callable[[CameraPose], Image]) -> None:
         self.world, self.settings, self._render = world, settings, render
         self.drone = Drone(settings.simulator, random_stream(Stream.DRONE, world.look.seed))
-        self.pilot = SafetyPilot(world, self.drone, settings)
+        self.pilot: SafetyPilot | HumanPilot = SafetyPilot(world, self.drone, settings)
         self.log = FlightLog(world.trail.length)
         self.tick = 0
-        self.aim_camera(settings.simulator.camera_tilt, 0)
+        self._aim = (0.0, 0.0)
         in_transit = round(settings.simulator.video_delay * FRAME_RATE * SUBSTEPS) + 1
-        self._poses = deque([self._camera_pose()] * in_transit, in_transit)
+        self._poses = deque([self.drone.camera_pose(*self._aim)] * in_transit, in_transit)
         self._image = render(self._poses[0])
         self._next_image: Image | None = None
         self.progress = 0.0  # m along the trail, in steps of about one
@@ -63,7 +65,12 @@ class Simulation:
         """Empty while the flight goes on."""
         if self.drone.state == "landed" and self.pilot.task != Task.TAKE_OFF:
             return "finished" if self.pilot.task == Task.LAND else "landed early"
-        return "stalled" if self.time - self._progressed_at > STALLED_AFTER else ""
+        scripted = isinstance(self.pilot, SafetyPilot)
+        return "stalled" if scripted and self.time - self._progressed_at > STALLED_AFTER else ""
+
+    def hand_to_human(self) -> None:
+        if isinstance(self.pilot, SafetyPilot):
+            self.pilot = HumanPilot(self.pilot)
 
     def observe(self, status: Status) -> Observation:
         odometry = None if self.tick % round(ODOMETRY_PERIOD * FRAME_RATE) else self.drone.measure()
@@ -74,7 +81,7 @@ class Simulation:
     def aim_camera(self, tilt: float, pan: float) -> None:
         """Degrees up and to the left, within the Bebop's limits."""
         if math.isfinite(tilt + pan):
-            self._pitch, self._pan = -math.radians(min(max(tilt, -83), 17)), math.radians(limited(pan, 35))
+            self._aim = camera_angles(tilt, pan)
 
     def render_ahead(self) -> None:
         """Optional: the next frame was exposed in the past, so it can be rendered while the autopilot works."""
@@ -92,11 +99,10 @@ class Simulation:
 
         for _ in range(SUBSTEPS):
             self.drone.step(1 / FRAME_RATE / SUBSTEPS)
-            if (move := self.world.contact(self.drone.position, RADIUS)) is not None:
-                self.drone.push(move)
+            if self.drone.bump(self.world):
                 self.log.collisions += self.time - self._touched_at > APART_FOR
                 self._touched_at = self.time
-            self._poses.append(self._camera_pose())
+            self._poses.append(self.drone.camera_pose(*self._aim))
         self.tick += 1
         self._image = self._render(self._poses[0]) if self._next_image is None else self._next_image
         self._next_image = None
@@ -110,8 +116,3 @@ class Simulation:
             "takeover_requests": self.pilot.takeover_requests,
             **self.log.score(),
         }
-
-    def _camera_pose(self) -> CameraPose:
-        """The Bebop's picture is stabilised, so the drone's tilt does not show in it."""
-        x, y, z = self.drone.position.tolist()
-        return CameraPose(x, y, max(z, LENS_HEIGHT), self.drone.yaw + self._pan, self._pitch)

@@ -1,0 +1,1 @@
+"""Faults, staged in flights of the real `fly` graph on the emulator."""

@@ -1,0 +1,10 @@
+# The simulated drone's parameters; override them as those of autopilot.yaml.
+
+/**/simulator:
+  ros__parameters:
+    video_delay: 0.25       # s from exposure to delivery
+    gusts: 1.0              # m/s RMS of wind along each horizontal axis
+    odometry_noise: 0.05    # m/s RMS on each velocity
+    altitude: 1.5           # m that the safety pilot climbs to
+    render_scale: 0.5       # Gazebo renders this share of 856×480 each way, and frames are enlarged to full size
+    max_time_factor: 1.0    # simulated seconds for each real one, at most

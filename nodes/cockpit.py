@@ -1,0 +1,111 @@
+"""Tells the pilot what is going on: the terminal, the alarm's sound, `autopilot/view` and the window."""
+
+import math
+
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
+from sensor_msgs.msg import CompressedImage, Image
+from std_msgs.msg import Header, String
+
+from trailpilot.bebop.lens import BEBOP_SIZE
+from trailpilot.cockpit.display import draw_view
+from trailpilot.cockpit.sound import Beeper
+from trailpilot.cockpit.window import Window
+from trailpilot.control.gamepad import Layout
+from trailpilot.control.status import Status
+from trailpilot.control.supervisor import Mode
+from trailpilot.errors import BadInput, Failure
+from trailpilot.perception.card import Card
+
+from . import messages, topics
+from .base import run, say
+from .feed import Feed
+from .staying import StayingNode
+
+DRAW_PERIOD = 0.05  # s
+STALE_PICTURE = 0.5  # s
+
+
+class CockpitNode(StayingNode):
+    def __init__(self) -> None:
+        super().__init__("cockpit", "model", "view")
+        self._threshold, self._layout = Card.read(self.model).threshold, Layout(self.settings.gamepad)
+        self._status, self._notice, self._battery = Status(), "", math.nan
+        self._frame: Image | CompressedImage | None = None
+        self._troubles: dict[str, str] = {}
+        self._beeper, self._window = Beeper(), self._open_window()
+        self._view = self.create_publisher(topics.VIEW.kind, topics.VIEW.name, topics.VIEW.qos)
+        self._publish_keys = self.publisher(topics.KEYBOARD) if self.arguments["driver"] == "sim" else None
+        self._feed = Feed(self, lambda message: setattr(self, "_frame", message), wanted=self._watched)
+        self._drawing = False
+
+        self.subscribe(topics.DIAGNOSTICS, self._on_diagnostics)
+        self.subscribe(topics.NOTICE, self._on_notice)
+        self.subscribe(topics.MODE, self._on_mode)
+        self.subscribe(topics.RUMBLE, lambda _: self._beeper.beep())
+        self.subscribe(topics.TAKEOVER_REQUEST, lambda message: self._note(request=message.data))
+        self.every(DRAW_PERIOD if self._window else 2 * DRAW_PERIOD, self._draw)
+
+    def _open_window(self) -> Window | None:
+        try:
+            return Window(BEBOP_SIZE) if self.arguments["view"] == "true" else None
+        except Failure as failure:  # the terminal and the sound must go on
+            say(f"trailpilot: {failure}")
+            return None
+
+    def _watched(self) -> bool:
+        return self._window is not None or self._view.get_subscription_count() > 0
+
+    def _note(self, **changes: object) -> None:
+        self._status = self._status._replace(**changes)  # type: ignore[arg-type]
+
+    def _on_mode(self, message: String) -> None:
+        if message.data != self._status.mode and self.arguments["driver"] != "sim":
+            say(f"Mode: {message.data}")
+        self._note(mode=Mode(message.data))
+
+    def _on_notice(self, message: String) -> None:
+        self._notice = message.data
+        if message.data:
+            say(f"!! {message.data}")
+
+    def _on_diagnostics(self, message: DiagnosticArray) -> None:
+        for status in message.status:
+            namespace, _, node = status.name.rpartition("/")
+            trouble = "" if status.level == DiagnosticStatus.OK else status.message
+            if namespace == self.get_namespace() and trouble != self._troubles.get(node, ""):
+                self._troubles[node] = trouble
+                say(f"{node}: {trouble or 'ok'}")
+                if trouble and self.aloft:
+                    self._beeper.beep()
+
+    def _draw(self) -> None:
+        if not self._watched():
+            return
+        if not self._drawing:  # these come thirty times a second, so they wait until someone looks
+            self._drawing = True
+            self.subscribe(topics.COMMAND, lambda message: self._note(command=messages.velocity_from(message.twist)))
+            self.subscribe(topics.UNCERTAINTY, lambda message: self._note(uncertainty=message.data))
+            self.subscribe(topics.BATTERY, lambda message: setattr(self, "_battery", 100 * message.percentage))
+        try:
+            frame = messages.image_from(self._frame) if self._frame and self._feed.age < STALE_PICTURE else None
+        except BadInput:  # the camera node says why
+            frame = None
+        notice = self._troubles.get("guard") or self._notice
+        picture, header = (
+            draw_view(frame, self._status, self._threshold, self._battery, notice),
+            Header(stamp=self.stamp()),
+        )
+        if self._view.get_subscription_count():
+            self._view.publish(messages.image_message(picture, header))
+        if self._window:
+            self._window.show(picture)
+            if (keys := self._window.keyboard()) and self._publish_keys:
+                self._publish_keys(messages.joy_message(keys, self._layout, header))
+
+
+def main() -> None:
+    run(CockpitNode)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,123 @@
+"""Records every flight, and writes the report of a real one.
+
+A real launch restarts its other nodes for ever, so this one checks the launch's arguments, and ends it if they are bad.
+"""
+
+import math
+import os
+import signal
+from pathlib import Path
+from typing import Any
+
+from rclpy.serialization import deserialize_message
+from sensor_msgs.msg import CompressedImage, Image
+
+from trailpilot.arrays import Array
+from trailpilot.control.status import Status
+from trailpilot.control.supervisor import Mode
+from trailpilot.errors import BadInput
+from trailpilot.files import output_folder
+from trailpilot.perception.card import identity
+from trailpilot.preflight import check_flight
+from trailpilot.recording.logbook import Logbook, Moment
+from trailpilot.recording.report import history, write_report
+
+from . import messages, topics
+from .base import run, say
+from .feed import Feed
+from .staying import StayingNode
+from .tape import Tape
+
+FRAME_BACKLOG = 30
+
+
+class RecorderNode(StayingNode):
+    def __init__(self) -> None:
+        super().__init__("recorder", "model", "speed", "shadow", "out", "address", "view")
+        self._tape: Tape | None = None
+        self._logbook, self._status, self._began_at = Logbook(), Status(), self.now()
+        self._frame: Array | None = None
+        self._position: tuple[float, float] | None = None
+        self._distance = 0.0
+        self._reports = self.arguments["driver"] != "sim"  # the simulator makes the folder and the report itself
+        if self._reports:
+            check_flight(self.arguments)
+            self._begin(output_folder(self.arguments["out"], "shadow" if self.settings.supervisor.shadow else "flight"))
+            say(f"Recording to {self._folder.resolve()}")
+        else:
+            self.subscribe(topics.FOLDER, lambda message: self._begin(Path(message.data)))
+        Feed(self, self._on_frame, FRAME_BACKLOG)
+        self.diagnose(lambda: (self._tape.trouble if self._tape else "", {}))
+
+    def finish(self) -> None:
+        if self._tape:
+            self._tape.close()
+            try:
+                if self._reports:
+                    say(self._write_report(self._tape.trouble or "whole"))
+            except OSError as error:
+                say(f"trailpilot: no report was written: {error.strerror}")
+
+    def _begin(self, folder: Path) -> None:
+        if not self._tape:
+            self._folder, self._model = folder, identity(self.model)
+            self._tape = Tape(self, folder / "bag", self._on_message if self._reports else lambda *_: None)
+
+    def _on_frame(self, message: Image | CompressedImage) -> None:
+        try:
+            self._frame = messages.image_from(message)
+        except BadInput:  # the camera node says why
+            return
+        if self._tape:
+            self._tape.add_frame(self._frame, message.header)
+
+    def _on_message(self, topic: topics.Topic, data: bytes) -> None:
+        def read() -> Any:
+            return deserialize_message(data, topic.kind)
+
+        if topic is topics.ODOMETRY:
+            point = read().pose.pose.position
+            step = math.dist(self._position or (point.x, point.y), (point.x, point.y))
+            self._distance += step if self._status.mode == Mode.AUTO and math.isfinite(step) else 0
+            self._position = point.x, point.y
+        elif topic is topics.UNCERTAINTY:
+            self._status = self._status._replace(uncertainty=read().data)
+        elif topic is topics.TAKEOVER_REQUEST:
+            self._log(request=read().data)
+        elif topic is topics.MODE:
+            self._log(mode=Mode(read().data))
+        elif topic is topics.COMMAND:
+            self._log(command=messages.velocity_from(read().twist))
+
+    def _log(self, **changes: Any) -> None:
+        self._status = self._status._replace(**changes)
+        self._logbook.add(Moment(self.now() - self._began_at, self._status), self._frame)
+
+    def _write_report(self, recording: str) -> str:
+        logbook, shadow = self._logbook, self.settings.supervisor.shadow
+        summary = {
+            "duration_s": round(self.now() - self._began_at, 2),
+            "distance_m": round(self._distance, 2),
+            "interventions": logbook.handovers.takeovers,
+            "takeover_requests": logbook.handovers.requests,
+            "shadow": shadow,
+            "recording": recording,
+            "model": self._model["sha256"],
+        }
+        drone = f"the drone at {self.arguments['address']}" if self.arguments["address"] else "an external driver"
+        introduction = f"Flown through {drone}. Distance is by odometry."
+        introduction += " A shadow flight: the pilot flew, and the commands were never sent." if shadow else ""
+        sections = history(logbook.moments, logbook.snapshots, self._model["threshold"])
+        return write_report(self._folder, "Trailpilot flight", introduction, summary, sections)
+
+
+def main() -> None:
+    def end_launch() -> None:
+        if os.getenv("TRAILPILOT_ENDS_LAUNCH"):
+            os.kill(os.getppid(), signal.SIGINT)
+
+    run(RecorderNode, end_launch)
+
+
+if __name__ == "__main__":
+    main()

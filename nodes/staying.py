@@ -1,0 +1,33 @@
+"""Nodes that see a landing through before they end."""
+
+import time
+
+from trailpilot.control.craft import LONGEST_LANDING
+
+from . import endings, topics
+from .base import TrailpilotNode
+
+
+class StayingNode(TrailpilotNode):
+    """After a signal, it works on until the drone is down or `patience` runs out."""
+
+    patience = LONGEST_LANDING
+
+    def __init__(self, name: str, *arguments: str) -> None:
+        super().__init__(name, *arguments)
+        self.aloft = False  # the supervisor's latest word
+        self.follow(topics.ALOFT, self, "aloft")
+
+    def needed(self) -> bool:
+        return self.aloft
+
+    def work(self) -> None:
+        while not endings.signalled():
+            self.turn()
+        deadline = time.monotonic() + self.patience
+        while self.arguments["driver"] != "sim" and self.needed() and time.monotonic() < deadline:
+            self.turn()
+        endings.check()
+
+    def turn(self) -> None:
+        self._spinner.spin_once(timeout_sec=0.1)

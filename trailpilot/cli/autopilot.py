@@ -1,0 +1,22 @@
+"""Run the classifier, steering and monitor on this computer, for a `fly --peer` on another."""
+
+from argparse import ArgumentParser, Namespace
+
+from trailpilot.cli.options import add_autopilot, add_two_computers, launch_arguments
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_two_computers(parser, required=True)
+    add_autopilot(parser, speed=1)
+
+
+def run(options: Namespace) -> int | None:
+    from trailpilot.cli.launcher import launch
+    from trailpilot.domains import check_two_computers, claim_domain, current_domain
+    from trailpilot.preflight import check_common
+
+    arguments = launch_arguments(options)
+    check_two_computers(options.local, options.peer)
+    check_common(arguments)
+    with claim_domain("autopilot", [current_domain()])[1]:
+        return launch("perception", arguments)

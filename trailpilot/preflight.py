@@ -1,0 +1,40 @@
+"""Checks the arguments of a real flight, so that a mistake costs one line under either launcher."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from trailpilot.bebop.network import checked_address
+from trailpilot.control.gamepad import Layout
+from trailpilot.domains import check_two_computers
+from trailpilot.errors import BadInput
+from trailpilot.files import require_unused
+from trailpilot.parameters import require_known
+from trailpilot.paths import SHIPPED_MODEL
+from trailpilot.settings import launch_settings
+
+
+def check_flight(arguments: Mapping[str, str]) -> None:
+    """`arguments` are those of fly.launch.xml. One that is missing or empty was not given."""
+    driver, address = arguments.get("driver") or "bebop", arguments.get("address")
+    require_known(driver, ["bebop", "external"], "no driver")
+    if driver == "bebop" and not address:
+        raise BadInput("no address was given, and there is no default; give the drone's, or the external driver")
+    if driver == "external" and address:
+        raise BadInput("an external driver makes its own connection; leave the address out")
+    if address:
+        checked_address(address)
+    check_two_computers(arguments.get("local", ""), arguments.get("peer", ""))
+    check_common(arguments)
+
+
+def check_common(arguments: Mapping[str, str]) -> None:
+    """What a simulation needs too."""
+    from trailpilot.perception.classifier import Classifier  # slow to import
+
+    Layout(launch_settings(arguments).gamepad)
+    Classifier(Path(arguments.get("model") or SHIPPED_MODEL))
+    if out := arguments.get("out"):
+        require_unused(Path(out))
+    if arguments.get("view") == "true" and not any(map(os.getenv, ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"))):
+        raise BadInput("there is no display for the view; leave it out, and watch autopilot/view from a ROS tool")
