@@ -10,7 +10,7 @@ hypothesis_settings.load_profile("seeded")
 
 @pytest.fixture(scope="session")
 def settings():
-    return load_settings()
+    return load_settings(None, "sim")
 
 
 @pytest.fixture

@@ -2,11 +2,14 @@
 
 import contextlib
 import os
+import socket
 import subprocess
 import time
 import uuid
 
 import psutil
+
+from trailpilot.sim.loopback import borrow
 
 
 class Launch:
@@ -51,3 +54,18 @@ class Launch:
         status = self.process.wait(300)
         self.wait_for(lambda: not self.processes(), 30)
         return status
+
+
+def exposed_sockets(processes):
+    """Internet sockets that are bound to neither the loopback address nor the loopback device."""
+    found, exposed = 0, []
+    for process in processes:
+        for connection in process.net_connections("inet"):
+            if connection.laddr:
+                with borrow(process.pid, connection.fd) as held:
+                    device = held.getsockopt(socket.SOL_SOCKET, socket.SO_BINDTODEVICE, 16)
+                found += 1
+                if connection.laddr.ip != "127.0.0.1" and device != b"lo\0":
+                    exposed.append((process.name(), connection.laddr))
+    assert found > 20
+    return exposed

@@ -4,12 +4,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from trailpilot.control.craft import Action
 from trailpilot.control.motion import HOVER, Sticks, Velocity
-from trailpilot.control.supervisor import Action
+from trailpilot.control.status import Status
 from trailpilot.control.velocity_loop import VelocityLoop
+from trailpilot.settings import load_settings
 from trailpilot.sim.courses import named_course
 from trailpilot.sim.drone import Drone
-from trailpilot.sim.flight_log import Status
 from trailpilot.sim.simulation import Simulation
 
 DT = 1 / 120
@@ -89,6 +90,31 @@ def test_the_velocity_loop_reaches_the_wanted_velocity_on_slow_odometry(settings
             measured = drone.measure().velocity
         hold(drone, loop.update(Velocity(2, -0.3, 0.2), measured, tick / 30), 1 / 30)
     assert drone.level_velocity == pytest.approx((2, -0.3, 0.2), abs=0.1)
+
+
+@pytest.mark.parametrize(
+    "misread",
+    [lambda true: Velocity(), lambda true: Velocity(-true.vx, -true.vy), lambda true: true._replace(vx=true.vx + 3)],
+    ids=["stuck at zero", "reversed", "too high"],
+)
+def test_wrong_odometry_is_noticed_within_three_seconds_and_causes_no_dash(settings, misread):
+    drone, loop, noticed = airborne(settings), VelocityLoop(load_settings().supervisor), []
+    for tick in range(90):
+        hold(drone, loop.update(Velocity(1), misread(drone.measure().velocity), tick / 30), 1 / 30)
+        noticed.append(loop.contradicted)
+        assert loop.contradicted or abs(drone.velocity[0]) < 2
+    assert any(noticed)
+
+
+def test_sustained_tilt_is_capped_and_gusts_are_no_contradiction(settings):
+    loop = VelocityLoop(settings.supervisor)
+    assert [loop.update(Velocity(1), Velocity(), tick / 30) for tick in range(900)][-1].forward < 0.3
+    drone, loop = airborne(settings, gusts=1.0), VelocityLoop(load_settings().supervisor)
+    for tick in range(3600):
+        if tick % 6 == 0:
+            measured = drone.measure().velocity
+        hold(drone, loop.update(Velocity(1), measured, tick / 30), 1 / 30)
+        assert not loop.contradicted
 
 
 def blind(world, settings):

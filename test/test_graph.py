@@ -4,30 +4,13 @@ import json
 import os
 import re
 import signal
-import socket
 
 import pytest
-from launching import Launch
+from launching import Launch, exposed_sockets
 
 from trailpilot.paths import SHARE
-from trailpilot.sim.loopback import borrow
 
 SIM = [SHARE / "run", "sim"]
-
-
-def exposed_sockets(processes):
-    """Internet sockets that are bound to neither the loopback address nor the loopback device."""
-    found, exposed = 0, []
-    for process in processes:
-        for connection in process.net_connections("inet"):
-            if connection.laddr:
-                with borrow(process.pid, connection.fd) as held:
-                    device = held.getsockopt(socket.SOL_SOCKET, socket.SO_BINDTODEVICE, 16)
-                found += 1
-                if connection.laddr.ip != "127.0.0.1" and device != b"lo\0":
-                    exposed.append((process.name(), connection.laddr))
-    assert found > 20
-    return exposed
 
 
 def test_sim_flies_a_trail_on_loopback_and_ends_by_itself(tmp_path):

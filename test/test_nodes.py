@@ -10,6 +10,7 @@ import rclpy
 from launching import Launch
 from rcl_interfaces.srv import DescribeParameters
 from rclpy.executors import SingleThreadedExecutor
+from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import CompressedImage, Image
 from std_msgs.msg import Header
 
@@ -21,11 +22,9 @@ from trailpilot.recording.images import encode_image, read_image
 from trailpilot_nodes import messages, topics
 
 DOMAIN = 43
-LAUNCH = f"""
-from pathlib import Path
-from trailpilot.cli.launch_file import read_launch_file
+LAUNCH = """
 from trailpilot.cli.launcher import launch
-launch(read_launch_file(Path({str(SHARE / "launch/autopilot.launch.xml")!r}), {{"namespace": "bench"}}))
+launch("autopilot", {"namespace": "bench"})
 """
 
 
@@ -50,9 +49,9 @@ class Bench:
             self.executor.spin_once(timeout_sec=0.05)
         return self.stamp in self.commands
 
-    def connect(self, topic, make):
+    def connect(self, topic, make, qos=None):
         """A publisher that the whole graph has been seen to answer."""
-        publisher = self.node.create_publisher(topic.kind, topic.name, topic.qos)
+        publisher = self.node.create_publisher(topic.kind, topic.name, qos or topic.qos)
         for _ in range(300):
             publisher.publish(make(self.header()))
             if self.answered(0.2):
@@ -88,12 +87,14 @@ def test_compressed_frames_steer_as_they_do_without_ros(bench, frame, settings):
     assert bench.commands[bench.stamp] == pytest.approx(Autopilot(SHIPPED_MODEL, settings).on_frame(frame, 0)[0])
 
 
-def test_no_full_size_frame_is_lost_and_a_bad_one_harms_nothing(bench, frame):
-    publisher = bench.connect(topics.IMAGE, lambda header: messages.image_message(frame, header))
+@pytest.mark.parametrize("qos", [None, qos_profile_sensor_data], ids=["reliable", "best effort"])
+def test_no_full_size_frame_is_lost_and_a_bad_one_harms_nothing(bench, frame, qos):
+    publisher = bench.connect(topics.IMAGE, lambda header: messages.image_message(frame, header), qos)
     publisher.publish(Image(height=9, width=9, step=27, encoding="rgb8"))
     for _ in range(150):
         publisher.publish(messages.image_message(frame, bench.header()))
         assert bench.answered(10)
+    bench.node.destroy_publisher(publisher)
 
 
 def test_parameters_are_declared_with_their_ranges(bench):

@@ -16,7 +16,7 @@ def steering(line):
 @pytest.mark.parametrize("key", ["steering", "/sim/steering", "/**/steering"])
 def test_a_users_file_changes_only_what_it_names(tmp_path, settings, key):
     (tmp_path / "mine.yaml").write_text(f"\ufeff{key}:\r\n  ros__parameters:\r\n    speed: 1\r\n")
-    mine = load_settings(tmp_path / "mine.yaml")
+    mine = load_settings(tmp_path / "mine.yaml", "sim")
     assert (mine.steering.speed, mine.steering.median_of, mine.supervisor) == (1.0, 5, settings.supervisor)
 
 
@@ -66,14 +66,24 @@ def test_an_earlier_flight_is_never_overwritten(tmp_path, refused):
 def test_launch_arguments_reach_the_nodes_as_text():
     awkward = "a: $(var speed) \"b\" #c 'é'"
     nodes = {node.name: node for node in read_launch_file(SHARE / "launch/sim.launch.xml", {"out": awkward})}
-    assert list(nodes) == ["camera", "classifier", "steering", "monitor", "supervisor", "simulator"]
+    assert list(nodes) == [
+        "classifier",
+        "steering",
+        "monitor",
+        "camera",
+        "supervisor",
+        "cockpit",
+        "gamepad",
+        "recorder",
+        "simulator",
+    ]
     (out,) = (word for word in nodes["simulator"].command if word.startswith("out:="))
     assert yaml.safe_load(out.removeprefix("out:=")) == awkward
     assert all("__ns:=/sim" in node.command for node in nodes.values())
 
 
 @pytest.mark.parametrize(
-    "inner", ["<group/>", '<let name="a" value="b" if="true"/>', '<let name="a" value="$(env A)"/>']
+    "inner", ["<group/>", '<let name="a" value="b" when="true"/>', '<let name="a" value="$(env A)"/>']
 )
 def test_the_launch_reader_refuses_what_it_does_not_know(tmp_path, inner):
     (tmp_path / "x.launch.xml").write_text(f"<launch>{inner}</launch>")

@@ -45,7 +45,7 @@ def try_fault(rig: Rig, fault: Fault, rng: np.random.Generator) -> Outcome:
     signs = {
         "it did not stop": fault.limit is not None and not stopped,
         f"it reached {fastest:.1f} m/s": fastest > DASH,
-        "it left the trail": abs(left) > rig.emulator.world.half_width(s),
+        "the autopilot left the trail": rig.mode != "manual" and abs(left) > rig.emulator.world.half_width(s),
     }
     if fault.sticks_work:
         _steer(rig)
@@ -70,7 +70,8 @@ def _cruise(rig: Rig, rng: np.random.Generator) -> None:
         rig.wait(0.4)
         rig.engage()
         if held := rig.wait(rng.uniform(1.3, 2.0), lambda: rig.mode != "auto"):
-            rig.needless_holds.append(rig.notice)
+            rig.wait(0.1)
+            rig.needless_holds.append(f"{rig.mode}: {rig.notice}")
             rig.press(Control.TAKE_OVER)
         return not held
 

@@ -12,7 +12,7 @@ from trailpilot.sim.camera import CameraPose, Lens
 from trailpilot.sim.gazebo import Gazebo
 from trailpilot.sim.world import World
 
-LENS = Lens(320, 180)  # twice what the network sees; the stream is enlarged to the Bebop's size
+LENS = Lens(214, 120)  # a little more than the network sees; the stream is enlarged to the Bebop's size
 
 
 class Camera:

@@ -1,0 +1,145 @@
+"""`fly` itself, against the emulator. Reaction times are measured by benchmarks/campaign, not here."""
+
+import json
+import os
+import signal
+
+import numpy as np
+import pytest
+from launching import Launch, exposed_sockets
+from rosbags.highlevel import AnyReader
+
+from benchmarks.campaign.faults import FAULTS
+from benchmarks.campaign.rig import Rig
+from benchmarks.campaign.trial import try_fault
+from trailpilot.bebop.messages import Kind
+from trailpilot.control.gamepad import Control, Gamepad
+from trailpilot.control.motion import HOVER, Sticks
+from trailpilot.paths import SHARE
+from trailpilot_nodes import topics
+
+
+@pytest.fixture(scope="module")
+def rig(tmp_path_factory):
+    with Rig(tmp_path_factory.mktemp("flights"), 46) as rig:
+        yield rig
+
+
+def in_auto(rig, **arguments):
+    rig.kill_all()
+    rig.drone.state, rig.drone.position[2] = "landed", 0
+    rig.launch(**arguments)
+    rig.take_off()
+    rig.engage()
+
+
+def summary_once_ended(rig):
+    foreign = rig.foreign and rig.foreign.pid
+    rig.require(lambda: rig.process.poll() is not None and {one.pid for one in rig.processes()} <= {foreign}, "the end")
+    assert "Traceback" not in rig.output
+    return json.loads((rig.out / "summary.json").read_text())
+
+
+@pytest.fixture(scope="module", params=["our driver", "external driver"])
+def flight(request, rig):
+    in_auto(rig, external=request.param == "external driver")
+    return rig
+
+
+@pytest.mark.parametrize(
+    ("flight", "fault"),
+    [("external driver" if fault.external else "our driver", fault) for fault in FAULTS],
+    indirect=["flight"],
+    ids=lambda value: getattr(value, "name", value),
+    scope="module",
+)
+def test_no_fault_causes_a_runaway(flight, fault):
+    assert try_fault(flight, fault, np.random.default_rng(FAULTS.index(fault))).runaway == ""
+    assert flight.process.poll() is None
+
+
+def test_a_whole_flight_on_loopback_is_recorded_and_reported(rig):
+    in_auto(rig)
+    assert exposed_sockets(rig.processes()) == []
+    assert rig.firmware.camera == (-10, 0)
+    views = []
+    rig.node.create_subscription(topics.VIEW.kind, topics.VIEW.name, views.append, 1)
+    rig.require(lambda: views and rig.drone.position[0] > 4 or rig.engage(), "four metres of trail")
+    rig.node.destroy_subscription(list(rig.node.subscriptions)[-1])
+    rumbles, rig.drone.yaw = rig.rumbles, 1.57
+    rig.require(lambda: rig.rumbles > rumbles and "!! take over: no trail in view" in rig.output, "a takeover request")
+    rig.press(Control.LAND, lambda: rig.drone.state == "landed")
+    rig.process.send_signal(signal.SIGINT)
+
+    summary = summary_once_ended(rig)
+    assert rig.process.returncode == 0
+    assert rig.output.splitlines()[-1] == f"Report: {rig.out / 'report.html'}"
+    assert (summary["distance_m"] > 2, summary["takeover_requests"] >= 1, summary["recording"]) == (True, True, "whole")
+    with AnyReader([rig.out / "bag"]) as bag:
+        counts = {connection.topic: connection.msgcount for connection in bag.connections}
+    assert all(topic.startswith("/recorded/") for topic in counts)
+    assert min(counts[f"/recorded/{name}"] for name in ("image_raw/compressed", "odom", "joy", "cmd_vel")) > 20
+
+
+@pytest.mark.parametrize(
+    ("number", "external"),
+    [(signal.SIGINT, False), (signal.SIGHUP, False), (signal.SIGKILL, False), (signal.SIGTERM, True)],
+    ids=["Ctrl-C, three times", "hang-up", "launcher killed", "terminated, external driver"],
+)
+def test_any_ending_hovers_then_lands_and_leaves_nothing(rig, number, external):
+    in_auto(rig, external=external)
+    for _ in range(3 if number == signal.SIGINT else 1):
+        os.killpg(rig.process.pid, number)
+        rig.wait(0.1)
+    rig.require(lambda: rig.drone.state == "landing", "a landing")
+    assert rig.pcmds[-1][1] == HOVER
+    rig.pad = Gamepad(Sticks(turn=0.2))
+    rig.require(lambda: rig.pcmds[-1][1].turn, "the sticks to steer during the landing")
+    rig.pad = Gamepad()
+    summary_once_ended(rig)
+    assert rig.drone.state == "landed"
+
+
+def test_the_guard_lands_an_external_drone_whose_supervisor_never_returns(rig):
+    in_auto(rig, external=True)
+    rig.node_process("supervisor").suspend()
+    rig.require(lambda: rig.drone.state == "landed", "a landing")
+    assert rig.pcmds[-1][1] == HOVER
+
+
+def test_a_shadow_flight_records_commands_and_sends_none(rig):
+    rig.kill_all()
+    rig.launch(shadow="true")
+    rig.take_off()
+    sent = len(rig.pcmds)
+    rig.press(Control.ENGAGE, lambda: "shadow flight" in rig.notice)
+    rig.wait(1.5)
+    rig.process.terminate()
+    assert summary_once_ended(rig)["shadow"]
+    assert {sticks for _, sticks in rig.pcmds[sent:]} == {HOVER}
+    assert Kind.EMERGENCY not in rig.orders  # in any flight of this rig
+    with AnyReader([rig.out / "bag"]) as bag:
+        assert bag.topics["/recorded/autopilot/command"].msgcount > 10
+
+
+def test_a_failed_connection_names_the_address_and_the_step(tmp_path):
+    with Launch([SHARE / "run", "fly", "--address", "127.0.0.9"], tmp_path, 47) as flight:
+        flight.wait_for(lambda: "no link to 127.0.0.9:44444: connecting failed (Connection refused)" in flight.output)
+        flight.wait_for(lambda: "no gamepad is plugged in" in flight.output)
+        flight.process.terminate()
+        assert flight.finish() == 0
+    assert "Traceback" not in flight.output
+
+
+@pytest.mark.parametrize(
+    ("flags", "named"),
+    [
+        ("", "no address was given"),
+        ("--address localhost", "IPv4"),
+        ("--address 127.0.0.1 --driver external", "leave the address out"),
+        ("--address 127.0.0.1 --speed 80", "speed"),
+        ("--address 127.0.0.1 --peer 127.0.0.2", "both addresses"),
+    ],
+)
+def test_a_bad_flag_gets_one_line(refused, flags, named):
+    assert named in refused("fly", *flags.split())
