@@ -34,6 +34,7 @@ setup(
         "rosbags",
         "scipy",
         "tqdm",
+        "zstandard",
     ],
     extras_require={"train": ["onnx", "safetensors", "scikit-learn", "timm", "torch"]},
     entry_points={

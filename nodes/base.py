@@ -129,6 +129,11 @@ class TrailpilotNode(Node):
     def finish(self) -> None:
         """Called however the node ends, while it can still publish."""
 
+    def close(self) -> None:
+        self.finish()
+        self._spinner.shutdown()
+        Node.destroy_node(self)
+
 
 def say(text: str) -> None:
     """The terminal may have gone, with the launcher."""
@@ -155,7 +160,6 @@ def run(make: Callable[[], TrailpilotNode], on_failure: Callable[[], None] = lam
         on_failure()
     finally:
         if node:
-            node.finish()
-            Node.destroy_node(node)
+            node.close()
         try_shutdown()
     sys.exit(status)

@@ -45,8 +45,8 @@ class CameraNode(TrailpilotNode):
             self._publish_move(Vector3(x=self._card.camera_tilt))
 
     def _status(self) -> tuple[str, dict[str, object]]:
-        """Our own video node and the simulator explain their silences themselves."""
-        silence = self._feed.trouble if self.arguments["driver"] not in ("bebop", "sim") else ""
+        """Our own sources of frames explain their silences themselves."""
+        silence = self._feed.trouble if self.arguments["driver"] not in ("bebop", "sim", "replay") else ""
         return self._fault or silence, {"frames/s": self._feed.rate, "frame age, s": round(self._age, 3)}
 
 

@@ -3,7 +3,7 @@
 import math
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -29,9 +29,10 @@ class Feed:
         on_frame: Callable[[Image | CompressedImage], None],
         depth: int = 1,
         wanted: Callable[[], bool] = lambda: True,
+        names: Sequence[str] = (),
     ) -> None:
         self._node, self._on_frame, self._depth, self._wanted = node, on_frame, depth, wanted
-        names = [node.resolve_topic_name(name) for name in node.settings.camera.topics.split()]
+        names = [node.resolve_topic_name(name) for name in names or node.settings.camera.topics.split()]
         self._sources = [(name, Image) for name in names] + [(f"{name}/compressed", CompressedImage) for name in names]
         self._subscriptions: dict[int, Any] = {}
         self._current = 0

@@ -4,7 +4,6 @@ import array
 import math
 from typing import Any
 
-import cv2
 import numpy as np
 from builtin_interfaces.msg import Time
 from cv_bridge import CvBridge
@@ -18,18 +17,8 @@ from trailpilot.bebop.lens import BEBOP_FOV
 from trailpilot.control.gamepad import Gamepad, Layout
 from trailpilot.control.motion import Odometry as Reading
 from trailpilot.control.motion import Sticks, Velocity
-from trailpilot.errors import BadInput
 from trailpilot.perception.prediction import Prediction
-from trailpilot.recording.images import decode_image
-
-# For each encoding: bytes in a pixel, and the conversion to RGB.
-ENCODINGS = {
-    "rgb8": (3, None),
-    "bgr8": (3, cv2.COLOR_BGR2RGB),
-    "rgba8": (4, cv2.COLOR_RGBA2RGB),
-    "bgra8": (4, cv2.COLOR_BGRA2RGB),
-    "mono8": (1, cv2.COLOR_GRAY2RGB),
-}
+from trailpilot.recording.pixels import decode_message, pixel_bytes, to_rgb
 
 _bridge = CvBridge()
 
@@ -46,20 +35,12 @@ def seconds(time: Time) -> float:
 def image_from(message: Image | CompressedImage) -> Array:
     """RGB. Row padding is cut first, because cv_bridge ignores `step` and would shear the picture."""
     if isinstance(message, CompressedImage):
-        if (decoded := decode_image(bytes(message.data))) is None:
-            raise BadInput(f"a compressed frame of format {message.format!r} does not decode")
-        return decoded
-    if message.encoding not in ENCODINGS:
-        raise BadInput(f"the camera's encoding is {message.encoding!r}; it must be one of {', '.join(ENCODINGS)}")
-    depth, conversion = ENCODINGS[message.encoding]
-    height, width, step = message.height, message.width, message.step
-    if not (0 < width * depth <= step and 0 < height * step <= len(message.data)):
-        raise BadInput(f"a frame of {width}×{height} with step {step} does not fit its {len(message.data)} bytes")
-    if step != width * depth:
-        rows = np.frombuffer(message.data, np.uint8, height * step).reshape(height, step)
-        message = _pack(rows[:, : width * depth].reshape(height, width, depth), message.encoding, message.header)
-    pixels: Array = _bridge.imgmsg_to_cv2(message)
-    return pixels if conversion is None else cv2.cvtColor(pixels, conversion)
+        return decode_message(message)
+    pixels = pixel_bytes(message)
+    height, width, depth = pixels.shape
+    data = message.data if pixels.size == len(message.data) else array.array("B", pixels.tobytes())
+    plain = Image(height=height, width=width, encoding=f"8UC{depth}", step=width * depth, data=data)
+    return to_rgb(_bridge.imgmsg_to_cv2(plain), message)
 
 
 def image_message(image: Array, header: Header) -> Image:

@@ -25,7 +25,7 @@ class StayingNode(TrailpilotNode):
         while not endings.signalled():
             self.turn()
         deadline = time.monotonic() + self.patience
-        while self.arguments["driver"] != "sim" and self.needed() and time.monotonic() < deadline:
+        while self.arguments["driver"] not in ("sim", "replay") and self.needed() and time.monotonic() < deadline:
             self.turn()
         endings.check()
 

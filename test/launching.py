@@ -6,9 +6,14 @@ import socket
 import subprocess
 import time
 import uuid
+from unittest import mock
 
 import psutil
+import rclpy
+from rclpy.executors import SingleThreadedExecutor
 
+from trailpilot.cli.launch_file import read_launch_file
+from trailpilot.paths import SHARE
 from trailpilot.sim.loopback import borrow
 
 
@@ -69,3 +74,29 @@ def exposed_sockets(processes):
                     exposed.append((process.name(), connection.laddr))
     assert found > 20
     return exposed
+
+
+@contextlib.contextmanager
+def listener(namespace, domain):
+    """A node of the test's own, on loopback; a way to spin it; and one to follow topics and get their latest."""
+    latest, context = {}, rclpy.Context()
+    with mock.patch.dict(os.environ, read_launch_file(SHARE / "launch/perception.launch.xml", {})[0].environment):
+        context.init(domain_id=domain)
+        node = rclpy.create_node("test", namespace=namespace, context=context)
+    executor = SingleThreadedExecutor(context=context)
+    executor.add_node(node)
+
+    def spin(seconds):
+        deadline = time.monotonic() + seconds
+        while (left := deadline - time.monotonic()) > 0:
+            executor.spin_once(left)
+
+    def heard(topic=None):
+        if topic:
+            node.create_subscription(topic.kind, topic.name, lambda new: latest.update({topic.name: new}), topic.qos)
+        return latest
+
+    try:
+        yield node, spin, heard
+    finally:
+        context.shutdown()

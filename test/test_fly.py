@@ -64,7 +64,7 @@ def test_a_whole_flight_on_loopback_is_recorded_and_reported(rig):
     assert rig.firmware.camera == (-10, 0)
     views = []
     rig.node.create_subscription(topics.VIEW.kind, topics.VIEW.name, views.append, 1)
-    rig.require(lambda: views and rig.drone.position[0] > 4 or rig.engage(), "four metres of trail")
+    rig.require(lambda: (views and rig.drone.position[0] > 4) or rig.engage(), "four metres of trail")
     rig.node.destroy_subscription(list(rig.node.subscriptions)[-1])
     rumbles, rig.drone.yaw = rig.rumbles, 1.57
     rig.require(lambda: rig.rumbles > rumbles and "!! take over: no trail in view" in rig.output, "a takeover request")

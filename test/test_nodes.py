@@ -19,6 +19,7 @@ from trailpilot.control.autopilot import Autopilot
 from trailpilot.errors import BadInput
 from trailpilot.paths import SHARE, SHIPPED_MODEL
 from trailpilot.recording.images import encode_image, read_image
+from trailpilot.settings import load_settings
 from trailpilot_nodes import messages, topics
 
 DOMAIN = 43
@@ -81,10 +82,10 @@ def frame(data):
     return np.ascontiguousarray(read_image(min((data / "images").iterdir())).repeat(3, 0).repeat(3, 1)[:480, :856])
 
 
-def test_compressed_frames_steer_as_they_do_without_ros(bench, frame, settings):
+def test_compressed_frames_steer_as_they_do_without_ros(bench, frame):
     data = array.array("B", encode_image(frame, ".png"))
     bench.connect(topics.COMPRESSED_IMAGE, lambda header: CompressedImage(header=header, format="png", data=data))
-    assert bench.commands[bench.stamp] == pytest.approx(Autopilot(SHIPPED_MODEL, settings).on_frame(frame, 0)[0])
+    assert bench.commands[bench.stamp] == pytest.approx(Autopilot(SHIPPED_MODEL, load_settings()).on_frame(frame, 0)[0])
 
 
 @pytest.mark.parametrize("qos", [None, qos_profile_sensor_data], ids=["reliable", "best effort"])

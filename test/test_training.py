@@ -8,12 +8,12 @@ import torch
 
 from trailpilot.cli.main import main
 from trailpilot.learning import trainer as trainer_module
-from trailpilot.learning.adaptation import regressions
 from trailpilot.learning.dataset import read_dataset
 from trailpilot.learning.examples import from_photo
 from trailpilot.learning.photos import Photo, hold_out
 from trailpilot.learning.recipes import RECIPES, Recipe
 from trailpilot.learning.trainer import Material, Trainer
+from trailpilot.learning.validation import regressions
 from trailpilot.perception.classifier import Classifier
 from trailpilot.recording.images import read_image
 

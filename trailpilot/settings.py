@@ -13,7 +13,12 @@ from trailpilot.parameters import checked, parameter, require_known
 from trailpilot.paths import SHARE
 
 LARGEST_FILE = 100_000  # bytes
-OVERLAYS = {"bebop": [], "external": ["external"], "sim": ["sim"]}  # for each driver, further files in config/
+OVERLAYS = {
+    "bebop": [],
+    "external": ["external"],
+    "sim": ["sim"],
+    "replay": [],
+}  # for each driver, further files in config/
 
 
 @dataclass(frozen=True)

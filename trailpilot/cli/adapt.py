@@ -4,14 +4,17 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from trailpilot.cli.options import add_model, add_rendering, add_training, recipe_changes
+from trailpilot.cli.options import add_model, add_rendering, add_topic, add_training, recipe_changes
 from trailpilot.errors import BadInput
 from trailpilot.files import require_unused
 from trailpilot.learning.recipes import ADAPTATION
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("footage", nargs="+", type=Path, metavar="FOOTAGE", help="videos, images or folders of them")
+    parser.add_argument(
+        "footage", nargs="+", type=Path, metavar="FOOTAGE", help="videos, bags, images or folders of them"
+    )
+    add_topic(parser)
     add_training(parser)
     add_model(parser)
     add_rendering(parser, worlds=40, frames=70)
@@ -28,7 +31,7 @@ def run(options: Namespace) -> None:
         )
     require_unused(options.out)
     Classifier(options.model)
-    footage = read_footage(options.footage)
+    footage = read_footage(options.footage, options.topic)
 
     from trailpilot.learning.adaptation import PAGE, adapt
 

@@ -8,10 +8,24 @@ import sys
 from contextlib import suppress
 from typing import NoReturn
 
-from trailpilot.cli import adapt, autopilot, bench, dataset, doctor, emulate, evaluate, fly, predict, sim, train
+from trailpilot.cli import (
+    adapt,
+    autopilot,
+    bench,
+    dataset,
+    doctor,
+    emulate,
+    evaluate,
+    fly,
+    learn,
+    predict,
+    replay,
+    sim,
+    train,
+)
 from trailpilot.errors import BadInput, Failure, as_failure
 
-VERBS = [sim, fly, emulate, autopilot, doctor, predict, evaluate, dataset, train, adapt, bench]
+VERBS = [sim, fly, emulate, autopilot, doctor, replay, predict, evaluate, dataset, train, adapt, learn, bench]
 
 
 class Parser(argparse.ArgumentParser):

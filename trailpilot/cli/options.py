@@ -28,6 +28,10 @@ def add_config(parser: ArgumentParser) -> None:
     parser.add_argument("--config", type=Path, metavar="FILE", help="parameters that differ from those in config/")
 
 
+def add_topic(parser: ArgumentParser) -> None:
+    parser.add_argument("--topic", default="", metavar="T", help="the camera, if a bag has several")
+
+
 def add_world(parser: ArgumentParser) -> None:
     parser.add_argument("--course", default="", metavar="NAME", help="curves (the default), gentle or sidewalk")
     parser.add_argument("--seed", default="", metavar="N", help="fly a generated trail in place of a course")

@@ -24,8 +24,8 @@ def run(options: Namespace) -> int:
 
     from trailpilot.control.steering import Steering
     from trailpilot.perception.classifier import Classifier
-    from trailpilot.perception.labels import CLASSES
     from trailpilot.recording.images import IMAGE_SUFFIXES, find_files, read_image
+    from trailpilot.replay.rows import COLUMNS, row
     from trailpilot.settings import load_settings
 
     paths = find_files(options.paths, IMAGE_SUFFIXES)
@@ -39,8 +39,7 @@ def run(options: Namespace) -> int:
 
     text, skipped = io.StringIO(), 0
     writer = csv.writer(text, lineterminator="\n")
-    classes = [f"{head}_{name}" for head, names in CLASSES.items() for name in names]
-    writer.writerow(["image", *classes, "uncertainty", "takeover", "vy", "wz"])
+    writer.writerow(["image", *COLUMNS])
     for path in tqdm(paths, "predicting", unit="image", delay=2):
         try:
             prediction = classifier(read_image(path))
@@ -48,9 +47,9 @@ def run(options: Namespace) -> int:
             logging.getLogger(__name__).error("%s", error)
             skipped += 1
             continue
-        command, score = steering.command(prediction), prediction.uncertainty
-        numbers = [*prediction.classes.ravel().tolist(), score, int(score > threshold), command.vy, command.wz]
-        writer.writerow([_as_text(path), *(round(number, 6) for number in numbers)])
+        writer.writerow(
+            [_as_text(path), *row(prediction, prediction.uncertainty > threshold, steering.command(prediction))]
+        )
 
     if skipped < len(paths):
         data = text.getvalue().encode(errors="surrogateescape")  # a file's name goes out as the bytes it came in as

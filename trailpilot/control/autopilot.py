@@ -11,6 +11,7 @@ from trailpilot.control.supervisor import Mode, Supervisor
 from trailpilot.perception.classifier import Classifier
 from trailpilot.perception.ingest import Ingest
 from trailpilot.perception.monitor import Monitor
+from trailpilot.perception.prediction import Prediction
 from trailpilot.settings import Settings
 
 
@@ -23,8 +24,13 @@ class Autopilot:
         self.monitor = Monitor(settings.monitor, card.threshold)
         self.supervisor = Supervisor(settings.supervisor)
 
-    def on_frame(self, image: Image, now: float) -> tuple[Velocity, float]:
-        """Returns steering's command and the uncertainty."""
+    def load(self, model: Path) -> None:
+        """Another model of the same input size, in mid-flight."""
+        self.classifier = Classifier(model)
+        self.steering.threshold = self.monitor.threshold = self.classifier.card.threshold
+
+    def on_frame(self, image: Image, now: float) -> tuple[Velocity, Prediction]:
+        """Returns steering's command, and the prediction behind it."""
         prediction = self.classifier(self.ingest(image))
         command = self.steering.update(prediction, now)
         senses = self.supervisor.senses
@@ -32,7 +38,7 @@ class Autopilot:
         senses.on_command(command, now)
         senses.on_uncertainty(prediction.uncertainty, now)
         senses.doubt = self.monitor.update(prediction, now)
-        return command, prediction.uncertainty
+        return command, prediction
 
     def on_gamepad(self, pad: Gamepad, now: float) -> Action | None:
         before = self.supervisor.mode

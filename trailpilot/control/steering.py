@@ -16,6 +16,7 @@ class Steering:
         self.settings, self.threshold = settings, threshold
         self._recent: deque[Velocity] = deque(maxlen=settings.median_of)
         self._held, self._held_at = Velocity(), -math.inf
+        self._last = -math.inf
 
     def reset(self) -> None:
         self._recent.clear()
@@ -38,7 +39,10 @@ class Steering:
         if not all(map(math.isfinite, command)):
             self.reset()
             return command
+        if now < self._last:  # a looping bag has started again
+            self.reset()
+        self._last = now
         self._recent.append(command)
-        if not 0 <= now - self._held_at < self.settings.command_interval:
+        if now - self._held_at >= self.settings.command_interval:
             self._held, self._held_at = Velocity(*map(median, zip(*self._recent, strict=True))), now
         return self._held

@@ -48,16 +48,12 @@ class VelocityLoop:
             for axis, goal, speed in zip(self._axes, wanted, measured, strict=False):
                 axis.expected = min(max(speed, min(goal, 0)), max(goal, 0))
         elapsed, self._last = min(max(now - self._last, 0), LONGEST_STEP), now
-        tilts = []
-        for index, turning in enumerate((0.0, self._axes[0].expected * wanted.wz)):
-            acceleration = self._accelerate(index, wanted[index], measured[index], elapsed) + turning
-            tilt = math.atan(limited(acceleration, settings.max_acceleration) / GRAVITY) / TILT_GAIN[index]
-            tilts.append(limited(math.degrees(tilt) / settings.max_tilt))
+        forward, left = (self._accelerate(index, wanted[index], measured[index], elapsed) for index in (0, 1))
 
         mismatch = math.dist([axis.expected for axis in self._axes], measured[:2])
         plausible = mismatch < MISMATCH + MISMATCH_SHARE * math.hypot(*wanted[:2])
         self._mismatched = max(self._mismatched + (-elapsed if plausible else elapsed), 0)
-        return Sticks(tilts[0], tilts[1], 0.0, limited(math.degrees(wanted.wz) / settings.max_yaw_rate))
+        return _sticks((forward, left + self._axes[0].expected * wanted.wz), wanted.wz, settings)
 
     def _accelerate(self, index: int, wanted: float, measured: float, elapsed: float) -> float:
         settings, axis, drag = self.settings, self._axes[index], DRAG[index]
@@ -66,12 +62,41 @@ class VelocityLoop:
 
         gained = settings.integral_gain * limited(wanted - measured, INTEGRATED_ERROR) * elapsed
         axis.integral = limited(axis.integral + gained, MAX_INTEGRAL)
-        asked = drag * wanted + settings.velocity_gain * (wanted - measured) + axis.integral
+        asked = _pull(index, wanted, measured, settings) + axis.integral
         coming = axis.expected + (axis.acceleration - drag * axis.expected + wind) * TILT_LAG[index]
         least, most = (
-            drag * cap + settings.velocity_gain * (cap - coming) - wind
+            _pull(index, cap, coming, settings) - wind
             for cap in (min(wanted, 0) - OVERSPEED, max(wanted, 0) + OVERSPEED)
         )
         allowed = limited(min(max(asked, least), most), settings.max_acceleration)
         axis.acceleration += (allowed - axis.acceleration) * elapsed / TILT_LAG[index]
         return allowed
+
+
+def sticks_for(wanted: Velocity, measured: Velocity, settings: SupervisorSettings) -> Sticks:
+    """The loop with no memory, as a pilot flies."""
+    forward, left = (_pull(index, wanted[index], measured[index], settings) for index in (0, 1))
+    return _sticks((forward, left + measured.vx * wanted.wz), wanted.wz, settings)
+
+
+def wish_behind(sticks: Sticks, measured: Velocity, settings: SupervisorSettings) -> Velocity:
+    """The inverse of `sticks_for`: the command that would have given a pilot's sticks."""
+    gain, wz = settings.velocity_gain, math.radians(limited(sticks.turn) * settings.max_yaw_rate)
+    speeds = []
+    for index, turning in enumerate((0.0, measured.vx * wz)):
+        acceleration = GRAVITY * math.tan(math.radians(limited(sticks[index]) * settings.max_tilt) * TILT_GAIN[index])
+        speeds.append((acceleration - turning + gain * measured[index]) / (DRAG[index] + gain))
+    return Velocity(speeds[0], speeds[1], wz)
+
+
+def _pull(index: int, wanted: float, measured: float, settings: SupervisorSettings) -> float:
+    """m/s² along one axis."""
+    return DRAG[index] * wanted + settings.velocity_gain * (wanted - measured)
+
+
+def _sticks(accelerations: tuple[float, float], wz: float, settings: SupervisorSettings) -> Sticks:
+    forward, left = (
+        math.degrees(math.atan(limited(acceleration, settings.max_acceleration) / GRAVITY) / gain) / settings.max_tilt
+        for acceleration, gain in zip(accelerations, TILT_GAIN, strict=True)
+    )
+    return Sticks(limited(forward), limited(left), 0.0, limited(math.degrees(wz) / settings.max_yaw_rate))

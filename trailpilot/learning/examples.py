@@ -9,6 +9,7 @@ from trailpilot.arrays import Array, Image
 from trailpilot.learning.blanks import blank
 from trailpilot.learning.dataset import Frame
 from trailpilot.learning.labelled import LabelledImage
+from trailpilot.learning.lessons import Lesson
 from trailpilot.learning.network import SIZE
 from trailpilot.learning.photos import Photo
 from trailpilot.perception.labels import soft_labels
@@ -32,20 +33,14 @@ class Example(NamedTuple):
 
 
 def from_simulator(rng: np.random.Generator, frame: Frame, soft: bool) -> Example:
-    """A crop moves the trail across the picture, and the heading with it. The lateral offset stays."""
     image, mask = read_image(frame.image), read_image(frame.mask, grey=True)
-    rows, columns = mask.shape
-    zoom = rng.uniform(0.75, 1) if rng.random() < 0.6 else 1.0
-    width, height = round(columns * zoom), round(rows * zoom)
-    x, y = int(rng.integers(columns - width + 1)), int(rng.integers(rows - height + 1))
-    window = np.s_[y : y + height, x : x + width]
+    window, whole = _window(rng, image), image.shape[1]
     image, mask = preprocess(image[window], SIZE), preprocess(mask[window], SIZE) / np.float32(255)
     if frame.offsets is None:
         return Example(image, mask, UNKNOWN_CLASSES, 1.0)
     if mask.mean() < 0.015:
         return Example(image, mask, UNKNOWN_CLASSES, np.nan)
-    heading = ((frame.offsets[0] + 1) * columns - 2 * x) / width - 1
-    classes = soft_labels(np.array([heading, frame.offsets[1]]))
+    classes = _classes(frame.offsets, window, whole)
     return Example(image, mask, classes if soft else np.eye(3)[classes.argmax(axis=1)], 0.0)
 
 
@@ -64,5 +59,26 @@ def from_labelled(labelled: LabelledImage) -> Example:
     return Example(image, np.full(SIZE[::-1], np.nan, np.float32), np.eye(3)[list(labelled.classes)], 0.0)
 
 
+def from_lesson(rng: np.random.Generator, lesson: Lesson) -> Example:
+    image = lesson.image
+    window, unknown = _window(rng, image), np.full(SIZE[::-1], np.nan, np.float32)
+    classes = _classes(np.array(lesson.offsets), window, image.shape[1])
+    return Example(preprocess(image[window], SIZE), unknown, classes, 0.0 if lesson.on_trail else np.nan)
+
+
 def from_nothing(rng: np.random.Generator) -> Example:
     return Example(blank(rng, SIZE), np.zeros(SIZE[::-1], np.float32), UNKNOWN_CLASSES, 1.0)
+
+
+def _window(rng: np.random.Generator, image: Image) -> tuple[slice, slice]:
+    rows, columns = image.shape[:2]
+    zoom = rng.uniform(0.75, 1) if rng.random() < 0.6 else 1.0
+    width, height = round(columns * zoom), round(rows * zoom)
+    x, y = int(rng.integers(columns - width + 1)), int(rng.integers(rows - height + 1))
+    return slice(y, y + height), slice(x, x + width)
+
+
+def _classes(offsets: Array, window: tuple[slice, slice], columns: int) -> Array:
+    """A crop moves the trail across the picture, and the heading with it. The lateral offset stays."""
+    start, stop = window[1].start, window[1].stop
+    return soft_labels(np.array([((offsets[0] + 1) * columns - 2 * start) / (stop - start) - 1, offsets[1]]))

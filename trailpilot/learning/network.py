@@ -81,6 +81,14 @@ class Network(nn.Module):
         nn.init.zeros_(self.no_trail.out.weight)  # so that a recipe which leaves it untrained always sees a trail
         nn.init.constant_(self.no_trail.out.bias, -3)
 
+    def learning(self, frozen_trunk: bool) -> "Network":
+        """In training mode. A frozen trunk keeps what real photographs taught it, when there are none to train on."""
+        self.train(not frozen_trunk)
+        if frozen_trunk:
+            nn.ModuleList([self.stride8, self.stride16, self.stride32]).requires_grad_(False)
+            nn.ModuleList([self.classes, self.no_trail]).train()
+        return self
+
     def forward(self, images: Tensor) -> Output:
         centred = images - images.mean(dim=(1, 2, 3), keepdim=True)
         fine = self.stride8(centred / (centred.square().mean(dim=(1, 2, 3), keepdim=True) + 1e-3).sqrt())

@@ -11,6 +11,7 @@ class Recipe:
     steps: int = parameter("optimiser steps", 1, 10**6, default=9000)
     learning_rate: float = parameter("the classifier's peak learning rate", 0, 1, default=2e-3)
     pretrained: bool = parameter("start the trunk from ImageNet weights", default=True)
+    frozen_trunk: bool = parameter("keep the backbone and every batch norm's statistics as they are", default=False)
 
     # What a batch holds.
     source: int = parameter("simulator frames as they are", 0, 1024, default=16)
@@ -18,6 +19,7 @@ class Recipe:
     photographs: int = parameter("crops of the footage, with masks from the teacher", 0, 1024, default=17)
     blanks: int = parameter("generated walls, rooms, skies and noise", 0, 1024, default=3)
     labelled: int = parameter("images from --labelled, for the supervised baseline", 0, 1024, default=0)
+    lessons: int = parameter("frames that a pilot's sticks labelled, for `learn`", 0, 1024, default=0)
     masked_source: bool = parameter("black out all but the trail in simulator frames", default=False)
     soft_labels: bool = parameter("labels proportional to the true offsets, not one-hot", default=True)
     weather: bool = parameter("add glare, haze, shade, blur and compression damage", default=True)
@@ -74,3 +76,7 @@ RECIPES = {
     "supervised": replace(_PLAIN, source=0, labelled=32),
 }
 ADAPTATION = Recipe(steps=1000, learning_rate=3e-4, gan_share=0.5)
+LEARNING = Recipe(
+    steps=200, learning_rate=3e-4, frozen_trunk=True, source=18, transferred=0, photographs=0, blanks=2, lessons=12
+)
+REHEARSAL_WORLDS, REHEARSAL_FRAMES = 12, 70  # what `learn` renders of the old trails

@@ -21,6 +21,7 @@ from trailpilot.learning.device import DEVICE, reuse_memory, to_tensor
 from trailpilot.learning.examples import Example
 from trailpilot.learning.gan import Critic, Generator
 from trailpilot.learning.labelled import LabelledImage
+from trailpilot.learning.lessons import Lesson
 from trailpilot.learning.network import MAP_STRIDE, Network, Output
 from trailpilot.learning.photos import Photo
 from trailpilot.learning.recipes import Recipe
@@ -38,6 +39,9 @@ class Material:
     photos: list[Photo] = field(default_factory=list)
     held_out_photos: list[Photo] = field(default_factory=list)
     labelled: list[LabelledImage] = field(default_factory=list)
+    lessons: list[Lesson] = field(default_factory=list)
+    held_out_lessons: list[Lesson] = field(default_factory=list)
+    least_threshold: float = 0.0  # what footage that is no longer at hand needed
 
 
 class Batch(NamedTuple):
@@ -106,7 +110,7 @@ class Trainer:
                 terms["adversarial"] = recipe.kappa * self._contest(rng, transferred)
                 terms["content"] = recipe.gamma * losses.content(batch.images[:count], transferred, batch.masks[:count])
             images = torch.cat([relight(transferred, recipe.weather), images])
-        terms |= self._supervision(self.network.train()(images), batch)
+        terms |= self._supervision(self.network.learning(recipe.frozen_trunk)(images), batch)
 
         total = torch.stack(list(terms.values())).sum()
         if not total.isfinite():
@@ -137,6 +141,7 @@ class Trainer:
             *self.source_examples(rng, recipe.transferred + recipe.source),
             *(examples.from_photo(rng, photo) for photo in _draw(rng, material.photos, recipe.photographs)),
             *(examples.from_labelled(image) for image in _draw(rng, material.labelled, recipe.labelled)),
+            *(examples.from_lesson(rng, lesson) for lesson in _draw(rng, material.lessons, recipe.lessons)),
             *(examples.from_nothing(rng) for _ in range(recipe.blanks)),
         ]
         if recipe.weather:
@@ -167,7 +172,7 @@ class Trainer:
 
 
 def _draw(rng: np.random.Generator, items: Sequence[Item], count: int) -> list[Item]:
-    return [items[int(rng.integers(len(items)))] for _ in range(count)]
+    return [items[int(rng.integers(len(items)))] for _ in range(count if items else 0)]
 
 
 def _binary_loss(logits: Tensor, targets: Tensor) -> Tensor:

@@ -17,14 +17,18 @@ from trailpilot.perception.labels import CLASSES
 MOST_FRAMES = 2000
 CROPS = 1000
 FALSE_REQUESTS = 0.02  # of held-out trail views, which include poses far worse than any in ordinary flight
+LESSON_REQUESTS = 0.25  # of held-out lessons, which are the very hardest frames of a flight
+TOLERANCE = 0.02  # how far a figure may slip on held-out simulator frames
 THRESHOLD_RANGE = (0.1, 0.5)
+
+Scores = dict[str, dict[str, float]]
 
 
 class Validation:
     """The same views for every model that is scored on the same material."""
 
     def __init__(self, material: Material) -> None:
-        rng = np.random.default_rng(0)
+        rng, self._material = np.random.default_rng(0), material
         frames, photos = material.dataset.held_out, material.held_out_photos
         spread = frames[:: 1 + len(frames) // MOST_FRAMES] * min(max(MOST_FRAMES // len(frames), 1), 3)  # crops differ
         self.views = {"simulator": [examples.from_simulator(rng, frame, soft=False) for frame in spread]}
@@ -42,10 +46,12 @@ class Validation:
     def fit_threshold(self, classifier: Classifier) -> float:
         """The most cautious threshold that keeps to the budget of false requests in each domain."""
         calm = [_uncertainties(classifier, views)[0] for views in self.views.values()]
-        needed = max((np.quantile(scores, 1 - FALSE_REQUESTS) for scores in calm if len(scores)), default=0.0)
-        return round(float(np.clip(needed, *THRESHOLD_RANGE)), 2)
+        needed = [float(np.quantile(scores, 1 - FALSE_REQUESTS)) for scores in calm if len(scores)]
+        if flown := [classifier(one.image).uncertainty for one in self._material.held_out_lessons if one.on_trail]:
+            needed.append(float(np.quantile(flown, 1 - LESSON_REQUESTS)))
+        return round(float(np.clip(max([self._material.least_threshold, *needed]), *THRESHOLD_RANGE)), 2)
 
-    def score(self, classifier: Classifier) -> dict[str, dict[str, float]]:
+    def score(self, classifier: Classifier) -> Scores:
         """On footage the truth is the teacher's masks, so those figures measure agreement with the teacher."""
         scores = {}
         for domain, views in self.views.items():
@@ -57,6 +63,17 @@ class Validation:
                 found["missed_requests"] = float((alarming <= classifier.card.threshold).mean())
             scores[domain] = {name: round(value, 4) for name, value in found.items()}
         return scores
+
+
+def regressions(old: dict[str, float], new: dict[str, float]) -> str:
+    """The figures that slipped by more than TOLERANCE. False and missed requests count together, as they trade off."""
+
+    def figures(scores: dict[str, float]) -> dict[str, float]:
+        errors = scores.get("false_requests", 0) + scores.get("missed_requests", 0)
+        return {head: scores[head] for head in CLASSES if head in scores} | {"right requests": 1 - errors / 2}
+
+    was, now = figures(old), figures(new)
+    return ", ".join(f"{name} {was[name]:.1%} to {now[name]:.1%}" for name in was if now[name] < was[name] - TOLERANCE)
 
 
 def _uncertainties(classifier: Classifier, views: list[Example]) -> tuple[Array, Array]:

@@ -2,24 +2,26 @@
 
 import hashlib
 import shutil
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from trailpilot.arrays import Image
-from trailpilot.errors import BadInput
+from trailpilot.errors import BadInput, Failure
 from trailpilot.files import replacing, require_unused, start_or_resume
 from trailpilot.learning.dataset import Dataset, render_dataset
-from trailpilot.learning.export import save_network
+from trailpilot.learning.export import load_network, save_network
 from trailpilot.learning.network import BACKBONE, SAMPLES, SIZE
 from trailpilot.learning.photos import BLOCK, Photo, hold_out
 from trailpilot.learning.pictures import write_pictures
+from trailpilot.learning.recipes import Recipe
 from trailpilot.learning.teacher import TEACHER, find_trails
 from trailpilot.learning.trainer import Material, Trainer
-from trailpilot.learning.validation import Validation
+from trailpilot.learning.validation import Scores, Validation, regressions
 from trailpilot.perception.card import Card
+from trailpilot.perception.classifier import Classifier
 
 
 class Workshop:
@@ -53,7 +55,7 @@ class Workshop:
             raise BadInput(f"a trail shows in only {len(photos)} of {len(masked)} frames; film looking along the trail")
         return Material(dataset, *hold_out(photos))
 
-    def train(self, trainer: Trainer, notes: dict[str, Any]) -> Card:
+    def train(self, trainer: Trainer, notes: dict[str, Any], camera_tilt: float = Card.camera_tilt) -> Card:
         """Train, then write the weights, card and pictures to `self.model`."""
         trainer.run(self.folder / "checkpoint.pt")
         self.model.mkdir(exist_ok=True)
@@ -71,8 +73,23 @@ class Workshop:
             "teacher": f"timm/{TEACHER} (DINOv2, Meta AI, Apache-2.0)" if recipe.needs_footage else None,
             "dropout_samples": SAMPLES,
         } | notes
-        Card(SIZE, 0.5, training).write(self.model)
+        Card(SIZE, 0.5, training, camera_tilt).write(self.model)
         return Validation(material).finish_card(self.model)
+
+    def train_on(
+        self, model: Path, recipe: Recipe, material: Material, seed: int, notes: dict[str, Any]
+    ) -> tuple[Card, Scores]:
+        """From an earlier model, whose scores are returned too. One that has forgotten what that knew is refused."""
+        before, network = Classifier(model), load_network(model)
+        recipe = replace(recipe, dropout=network.classes.rate, geometry=recipe.geometry if network.reads_map else 0)
+        card = self.train(Trainer(recipe, material, seed, network), notes, before.card.camera_tilt)
+        old = Validation(material).score(before)
+        if worse := regressions(old["simulator"], card.training["held_out"]["simulator"]):
+            self.discard()
+            raise Failure(
+                f"no model was delivered, as it got worse on held-out simulator frames: {worse}; try fewer --steps"
+            )
+        return card, old
 
     def deliver(self) -> None:
         require_unused(self.out)

@@ -1,19 +1,20 @@
-"""Unlabelled footage, from videos and images, as a bounded list of upright frames."""
+"""Unlabelled footage, from bags, videos and images, as a bounded list of upright frames."""
 
 import logging
 from collections.abc import Iterator
+from itertools import groupby
 from pathlib import Path
 
-import av
 import cv2
 import numpy as np
 from tqdm import tqdm
 
 from trailpilot.arrays import Image
 from trailpilot.errors import BadInput
-from trailpilot.recording.images import IMAGE_SUFFIXES, find_files, read_image
+from trailpilot.recording.bags import BAG_SUFFIXES, bag_files
+from trailpilot.recording.images import IMAGE_SUFFIXES, find_files
+from trailpilot.recording.sources import VIDEO_SUFFIXES, open_source
 
-VIDEO_SUFFIXES = {".3gp", ".avi", ".m4v", ".mkv", ".mov", ".mp4", ".mpg", ".mts", ".webm"}
 FRAME_GAP = 0.25  # s; closer frames of a video show nothing new
 LONGEST_SIDE = 640  # pixels
 FEWEST, MOST = 40, 1000  # frames; more are thinned evenly
@@ -21,12 +22,12 @@ FEWEST, MOST = 40, 1000  # frames; more are thinned evenly
 log = logging.getLogger(__name__)
 
 
-def read_footage(paths: list[Path]) -> list[Image]:
+def read_footage(paths: list[Path], topic: str = "") -> list[Image]:
     """Files that cannot be read are named and skipped."""
-    files = find_files(paths, IMAGE_SUFFIXES | VIDEO_SUFFIXES | {".heic"})
+    files = find_files(paths, IMAGE_SUFFIXES | VIDEO_SUFFIXES | BAG_SUFFIXES | {".heic"})
     kept: list[Image] = []
     stride = 1
-    for number, frame in enumerate(tqdm(_frames(files), "reading footage", unit="frame", delay=2)):
+    for number, frame in enumerate(tqdm(_frames(files, topic), "reading footage", unit="frame", delay=2)):
         if number % stride == 0:
             scale = min(1.0, LONGEST_SIDE / max(frame.shape))
             kept.append(cv2.resize(frame, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))
@@ -40,31 +41,18 @@ def read_footage(paths: list[Path]) -> list[Image]:
     return kept
 
 
-def _frames(files: list[Path]) -> Iterator[Image]:
+def _frames(files: list[Path], topic: str) -> Iterator[Image]:
     """Each frame that differs from the one before."""
     previous = None
     for path in files:
         try:
-            for frame in [read_image(path)] if path.suffix.lower() in IMAGE_SUFFIXES else _video_frames(path):
-                if min(frame.shape[:2]) < max(64, max(frame.shape) / 5):
-                    raise BadInput("too small or too narrow")
-                if previous is None or not np.array_equal(frame, previous):
-                    yield frame
-                previous = frame
-        except (BadInput, OSError, av.FFmpegError):
-            log.warning("skipping %s: it is damaged, tiny, or not an image or a video", path)
-
-
-def _video_frames(path: Path) -> Iterator[Image]:
-    # Opened as a plain file and with no protocols, so that a playlist cannot send FFmpeg to the network.
-    with path.open("rb") as file, av.open(file, "r", options={"protocol_whitelist": "none"}) as container:
-        if not container.streams.video:
-            raise BadInput("no video stream")
-        stream = container.streams.video[0]
-        stream.thread_type = "AUTO"
-        last_slot = None
-        for number, frame in enumerate(container.decode(stream)):
-            slot = (number / 30 if frame.time is None else frame.time) // FRAME_GAP
-            if slot != last_slot:
-                yield np.rot90(frame.to_ndarray(format="rgb24"), round(frame.rotation / 90))
-            last_slot = slot
+            with open_source(path, topic if bag_files(path) else "") as source:
+                for _, frames in groupby(source.frames(), lambda frame: (frame.time + 1e-6) // FRAME_GAP):
+                    image = next(frames).decode()
+                    if min(image.shape[:2]) < max(64, max(image.shape) / 5):
+                        raise BadInput("it is too small or too narrow")
+                    if previous is None or not np.array_equal(image, previous):
+                        yield image
+                    previous = image
+        except (BadInput, OSError) as error:
+            log.warning("skipping %s: %s", path, str(error).replace(str(path), "it"))

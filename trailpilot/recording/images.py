@@ -1,5 +1,6 @@
 """Image files, as RGB arrays."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -26,6 +27,11 @@ def find_files(paths: Iterable[Path], suffixes: set[str]) -> list[Path]:
         else:
             raise BadInput(f"{path} does not exist")
     return found
+
+
+def natural_order(path: Path) -> list[str | int]:
+    """Puts frame_9 before frame_10."""
+    return [int(part) if index % 2 else part for index, part in enumerate(re.split("([0-9]+)", str(path).lower()))]
 
 
 def decode_image(data: bytes, grey: bool = False) -> Image | None:

@@ -27,6 +27,7 @@ FIGURES = {  # the entries of a summary that the report shows, if it has them
     "mean_speed_mps": "mean speed, m/s",
     "cross_track_rms_m": "cross-track RMS, m",
     "recording": "recording",
+    "comparison": "against the earlier",
 }
 
 

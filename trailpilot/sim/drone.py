@@ -45,7 +45,7 @@ class Drone:
         self.position, self.velocity = np.zeros(3), np.zeros(3)
         self.yaw = self._yaw_rate = 0.0
         self._tilt, self._wind = np.zeros(2), np.zeros(2)
-        self._sticks, self._command_age = HOVER, math.inf
+        self.sticks, self._command_age = HOVER, math.inf
         self._reckoned = np.zeros(3)
 
     @property
@@ -54,7 +54,7 @@ class Drone:
         return Velocity(forward, left, self._yaw_rate)
 
     def command(self, sticks: Sticks) -> None:
-        self._sticks, self._command_age = Sticks(*(percent / 100 for percent in in_percent(sticks))), 0.0
+        self.sticks, self._command_age = Sticks(*(percent / 100 for percent in in_percent(sticks))), 0.0
 
     def act(self, action: Action) -> None:
         if action == Action.TAKE_OFF and self.state == "landed":
@@ -65,7 +65,7 @@ class Drone:
             self.state = "emergency"
 
     def step(self, dt: float) -> None:
-        sticks = self._sticks if self._command_age < COMMAND_TIMEOUT - 1e-9 else HOVER
+        sticks = self.sticks if self._command_age < COMMAND_TIMEOUT - 1e-9 else HOVER
         self._command_age += dt
         gust = self.settings.gusts * math.sqrt(2 * dt / GUST_TIME) * self._rng.standard_normal(2)
         self._wind += gust - self._wind * dt / GUST_TIME

@@ -19,6 +19,10 @@ class HumanPilot:
     def takeover_requests(self) -> int:
         return self._handovers.requests
 
+    @property
+    def unasked_rescues(self) -> int:
+        return max(self.interventions - self.takeover_requests, 0)
+
     def update(self, now: float, mode: Mode, request: str) -> None:
         trail = self._world.trail
         if self.task == Task.LAND or trail.locate(self._drone.position[:2])[0] >= trail.length:

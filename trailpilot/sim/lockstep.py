@@ -25,9 +25,9 @@ def fly(simulation: Simulation, autopilot: Autopilot) -> Iterator[Status]:
             supervisor.senses.on_odometry(seen.odometry.velocity, now, now)
         if seen.gamepad and (action := autopilot.on_gamepad(seen.gamepad, now)):
             simulation.drone.act(action)
-        command, uncertainty = autopilot.on_frame(seen.image, now)
+        command, prediction = autopilot.on_frame(seen.image, now)
         simulation.drone.command(supervisor.step(now).sticks)
-        status = Status(supervisor.mode, supervisor.request, command, uncertainty)
+        status = Status(supervisor.mode, supervisor.request, command, prediction.uncertainty)
         simulation.advance(status)
         yield status
 

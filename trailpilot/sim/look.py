@@ -16,6 +16,7 @@ SURFACE_COLOURS: dict[str, list[Colour]] = {
     "leaves": [(110, 92, 78), (140, 125, 115), (150, 110, 75)],
     "two-rut": [(140, 115, 120), (120, 100, 80), (170, 160, 140)],
     "sidewalk": [(170, 168, 162), (150, 110, 98), (135, 135, 138)],
+    "cycleway": [(135, 105, 95)],
     "boardwalk": [(150, 125, 95), (130, 122, 112)],
 }
 LITTER: list[Colour] = [(150, 85, 45), (185, 140, 65), (105, 70, 48), (170, 125, 95), (125, 60, 42)]
@@ -42,10 +43,12 @@ SEASON_COLOURS: dict[str, tuple[list[Colour], list[Colour]]] = {
     "dunes": ([(190, 175, 145), (165, 155, 135)], [(140, 140, 95), (160, 145, 105)]),
 }
 
-# What `Look.random` draws from. It leaves out the look on which adaptation is measured: a boardwalk through dunes.
+# What `Look.random` draws from. It leaves out the looks on which `adapt` and `learn` are measured: a boardwalk through
+# dunes, and a cycleway whose hatched crossings the shipped model takes for the end of the trail.
 SURFACES = ("asphalt", "gravel", "dirt", "leaves", "two-rut", "sidewalk")
 SEASONS = ("spring", "summer", "autumn", "winter", "snow")
 UNSEEN: dict[str, Any] = {"surface": "boardwalk", "season": "dunes"}
+HARD: dict[str, Any] = {"surface": "cycleway", "season": "autumn", "grass": 0.1, "fences": False}
 
 
 @dataclass(frozen=True)

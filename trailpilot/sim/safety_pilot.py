@@ -7,7 +7,7 @@ from trailpilot.control.craft import AIRBORNE
 from trailpilot.control.gamepad import Control, Gamepad
 from trailpilot.control.motion import Sticks, Velocity, limited
 from trailpilot.control.supervisor import Mode
-from trailpilot.control.velocity_loop import VelocityLoop
+from trailpilot.control.velocity_loop import sticks_for
 from trailpilot.settings import Settings
 from trailpilot.sim.drone import Drone
 from trailpilot.sim.trail import wrap
@@ -33,15 +33,14 @@ class SafetyPilot:
     def __init__(self, world: World, drone: Drone, settings: Settings) -> None:
         self.world, self.drone, self.altitude = world, drone, settings.simulator.altitude
         self.task = Task.TAKE_OFF
-        self.interventions = self.takeover_requests = 0
-        self._loop = VelocityLoop(settings.supervisor)
+        self.interventions = self.unasked_rescues = self.takeover_requests = 0
+        self._settings = settings.supervisor
         self._tap_every = settings.supervisor.attention_interval / 2
         self._task_since = self._task_from = 0.0
         self._counted = False  # whether the present trouble has been counted; engaging ends it
 
     def update(self, now: float, mode: Mode, request: str) -> Gamepad:
-        s, left = map(float, self.world.trail.locate(self.drone.position[:2]))
-        turned = wrap(self.drone.yaw - self.world.trail.bearing(s, 2.0))
+        s, left, turned = self._where()
         task = self._next_task(now, mode, request, s, left, turned)
         if task != self.task:
             if task == Task.REACT or (
@@ -50,15 +49,12 @@ class SafetyPilot:
                 self.takeover_requests += 1
             if task == Task.RESCUE and not self._counted:
                 self.interventions += 1
+                self.unasked_rescues += self.task == Task.WATCH
             self._counted = task == Task.RESCUE or (self._counted and task != Task.WATCH)
             self.task, self._task_since, self._task_from = task, now, s
-            self._loop.reset()
 
         if task == Task.RESCUE:
-            forward = RESCUE_SPEED * max(0.0, 1 - abs(turned) / 0.6)
-            across = limited(-left, 0.8)
-            wanted = Velocity(forward + across * math.sin(turned), across * math.cos(turned), limited(-2 * turned))
-            return Gamepad.holding(Control.TAKE_OVER, sticks=self._loop.update(wanted, self.drone.level_velocity, now))
+            return Gamepad.holding(Control.TAKE_OVER, sticks=self.advice())
         if task == Task.TAKE_OFF and self.drone.state in AIRBORNE:
             return Gamepad(Sticks(up=math.copysign(0.08 + 0.3 * abs(self._climb_left()), self._climb_left())))
         if task == Task.WATCH:  # a tap now and then shows that it is still there
@@ -66,6 +62,18 @@ class SafetyPilot:
         control = {Task.TAKE_OFF: Control.TAKE_OFF, Task.ENGAGE: Control.ENGAGE, Task.LAND: Control.LAND}.get(task)
         waiting = self.drone.state in ("takingoff", "landing") or (now - self._task_since) % 0.6 < 0.3
         return Gamepad() if control is None or waiting else Gamepad.holding(control)
+
+    def advice(self) -> Sticks:
+        """What it would do with the sticks now, to fly down the centre line."""
+        _, left, turned = self._where()
+        forward, across = RESCUE_SPEED * max(0.0, 1 - abs(turned) / 0.6), limited(-left, 0.8)
+        wanted = Velocity(forward + across * math.sin(turned), across * math.cos(turned), limited(-2 * turned))
+        return sticks_for(wanted, self.drone.level_velocity, self._settings)
+
+    def _where(self) -> tuple[float, float, float]:
+        """Metres along the trail and to its left, and radians turned from it."""
+        s, left = map(float, self.world.trail.locate(self.drone.position[:2]))
+        return s, left, wrap(self.drone.yaw - self.world.trail.bearing(s, 2.0))
 
     def _next_task(self, now: float, mode: Mode, request: str, s: float, left: float, turned: float) -> Task:
         half, waited = float(self.world.half_width(s)), now - self._task_since

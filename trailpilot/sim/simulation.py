@@ -73,6 +73,7 @@ class Simulation:
             self.pilot = HumanPilot(self.pilot)
 
     def observe(self, status: Status) -> Observation:
+        self.shown = self._image
         odometry = None if self.tick % round(ODOMETRY_PERIOD * FRAME_RATE) else self.drone.measure()
         return Observation(
             self._image, odometry, self.drone.state, self.pilot.update(self.time, status.mode, status.request)
@@ -113,6 +114,7 @@ class Simulation:
             "outcome": self.outcome or "interrupted",
             "length_m": self.world.trail.length,
             "interventions": self.pilot.interventions,
+            "unasked_rescues": self.pilot.unasked_rescues,
             "takeover_requests": self.pilot.takeover_requests,
             **self.log.score(),
         }

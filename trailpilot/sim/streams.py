@@ -9,6 +9,7 @@ class Stream(IntEnum):
     TRAINING = 1
     FLOWN_WORLD = 2
     DRONE = 3
+    PRACTICE = 4
 
 
 def random_stream(stream: Stream, *seeds: int) -> np.random.Generator:

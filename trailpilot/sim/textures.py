@@ -116,6 +116,10 @@ def _surface(rng: np.random.Generator, look: Look, shape: tuple[int, int], acros
     if look.surface == "boardwalk":
         rows = np.arange(shape[0])
         canvas *= (rng.lognormal(0, 0.3, shape[0])[rows // 24] * np.where(rows % 24 < 5, 0.3, 1))[:, None, None]
+    if look.surface == "cycleway":  # with a crossing in each tile, hatched yellow and black
+        along, sideways = np.indices(shape) / PIXELS_PER_METRE
+        hatching = np.where((along + sideways)[..., None] // 0.6 % 2, [235, 200, 20], [25, 25, 25])
+        canvas = blend(canvas, hatching, (along > 7) & (along < 14))
     if look.season == "snow":
         packed = ramp(streaks - 1.5 * wheels + noise(rng, shape, 60), -2.5, 1) * rng.uniform(0.3, 0.85)
         canvas = blend(canvas, np.array([205, 208, 216]), packed)

@@ -1,0 +1,62 @@
+"""Frames that a pilot's sticks have labelled. A model keeps those it learnt from, so that the next can add to them."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from trailpilot.arrays import Image
+from trailpilot.errors import BadInput
+from trailpilot.files import write_json
+from trailpilot.recording.images import decode_image
+
+FOLDER, INDEX, FORMAT = "lessons", "lessons.json", 1
+BLOCK, HELD_OUT_EVERY = 4, 5  # neighbours look alike, so whole blocks are held out
+
+
+class Lesson(NamedTuple):
+    jpeg: bytes
+    offsets: tuple[float, float]  # heading and lateral, as in perception.labels
+    on_trail: bool  # whether the pilot flew on, which shows that there is a trail ahead
+
+    @property
+    def image(self) -> Image:
+        if (image := decode_image(self.jpeg)) is None:
+            raise BadInput(f"a picture in the model's {FOLDER} folder is damaged; restore the model")
+        return image
+
+    @property
+    def name(self) -> str:
+        return f"{hashlib.sha256(self.jpeg).hexdigest()[:20]}.jpg"
+
+
+def hold_out(lessons: Sequence[Lesson]) -> tuple[list[Lesson], list[Lesson]]:
+    """Those to train on, and those to fit the threshold on."""
+    parts: tuple[list[Lesson], list[Lesson]] = [], []
+    for index, lesson in enumerate(lessons):
+        parts[index // BLOCK % HELD_OUT_EVERY == HELD_OUT_EVERY - 2].append(lesson)
+    return parts
+
+
+def write_lessons(model: Path, lessons: Sequence[Lesson]) -> None:
+    index = {lesson.name: [*lesson.offsets, lesson.on_trail] for lesson in lessons}
+    write_json(model / FOLDER / INDEX, {"format": FORMAT, "lessons": index})
+    for lesson in lessons:
+        (model / FOLDER / lesson.name).write_bytes(lesson.jpeg)
+
+
+def read_lessons(model: Path) -> list[Lesson]:
+    path = model / FOLDER / INDEX
+    if not path.exists():
+        return []
+    try:
+        content = json.loads(path.read_bytes())
+        if content["format"] > FORMAT:
+            raise BadInput(f"{path} has format {content['format']}, not {FORMAT}; upgrade Trailpilot")
+        return [
+            Lesson((path.parent / Path(name).name).read_bytes(), (float(heading), float(lateral)), bool(on_trail))
+            for name, (heading, lateral, on_trail) in content["lessons"].items()
+        ]
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise BadInput(f"{path} is damaged ({type(error).__name__}); restore the model") from None

@@ -1,0 +1,118 @@
+"""Turns a pilot's sticks into labels: the class probabilities under which equation 11 would have flown the same."""
+
+import math
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+
+from trailpilot.arrays import Image
+from trailpilot.control.craft import Action, Craft
+from trailpilot.control.motion import HOVER, Sticks, Velocity
+from trailpilot.control.supervisor import Mode
+from trailpilot.control.velocity_loop import wish_behind
+from trailpilot.errors import BadInput
+from trailpilot.learning.lessons import Lesson
+from trailpilot.perception.labels import FULLY_LEFT
+from trailpilot.perception.preprocess import preprocess
+from trailpilot.recording.images import encode_image
+from trailpilot.recording.sources import Frame, Source
+from trailpilot.settings import Settings
+
+PERIOD = 0.2  # s between labels
+SMOOTHING = 0.15  # s each side of a label's moment, over which the sticks are averaged
+CLEARANCE = 1.5  # s from any take-off or landing
+TAKE_OFF_TIME = 4.0  # s, where no flying state tells
+STALE = 0.5  # s after which sticks or odometry say nothing
+CLIMBING, FLYING_ON = 0.15, 0.3  # share of the stick; m/s
+KEPT_SIZE = (320, 180)
+
+
+class Hands(NamedTuple):
+    """The moment at which a frame arrives."""
+
+    time: float
+    airborne: bool
+    sticks: Sticks | None  # None unless they are the pilot's
+    velocity: Velocity
+
+
+class Labeller:
+    """A frame shows the world `video_delay` before it arrives, and the pilot answers the world `reaction` later."""
+
+    def __init__(self, settings: Settings, reaction: float, video_delay: float) -> None:
+        self.settings, self._lag = settings, reaction - video_delay
+        self._wait = max(abs(self._lag) + SMOOTHING, CLEARANCE)
+        self._recent: deque[Hands] = deque()
+        self._pending: deque[tuple[float, Callable[[], Image]]] = deque()
+        self._slot = -math.inf
+
+    def add(self, hands: Hands, frame: Callable[[], Image]) -> Iterator[Lesson]:
+        """Lessons come a little after their frames, once it is known what followed."""
+        self._recent.append(hands)
+        if (slot := (hands.time + 1e-6) // PERIOD) != self._slot:
+            self._slot = slot
+            self._pending.append((hands.time, frame))
+        yield from self.settle(hands.time - self._wait)
+        while self._recent[0].time < hands.time - 2 * self._wait:
+            self._recent.popleft()
+
+    def settle(self, until: float = math.inf) -> Iterator[Lesson]:
+        while self._pending and self._pending[0][0] <= until:
+            time, frame = self._pending.popleft()
+            if wish := self._wish(time):
+                gains = self.settings.steering.heading_gain, self.settings.steering.lateral_gain
+                heading, lateral = np.clip(np.divide([-wish.wz, -wish.vy], np.maximum(gains, 0.1)), -2, 2) * FULLY_LEFT
+                with suppress(BadInput):  # a frame that does not decode
+                    jpeg = encode_image(preprocess(frame(), KEPT_SIZE), quality=90)
+                    yield Lesson(jpeg, (round(heading, 4), round(lateral, 4)), wish.vx > FLYING_ON)
+
+    def _wish(self, time: float) -> Velocity | None:
+        """None for the autopilot's flying, take-off and landing, climbing, reversing and idle hovering."""
+        window = [hands for hands in self._recent if abs(hands.time - time - self._lag) <= SMOOTHING]
+        flown = [(hands.sticks, hands.velocity) for hands in window if hands.sticks]
+        if not all(hands.airborne for hands in self._recent if abs(hands.time - time) <= CLEARANCE):
+            return None
+        if len(flown) < len(window) or all(sticks == HOVER for sticks, _ in flown):
+            return None
+        wish = Velocity(*np.mean([wish_behind(*pair, self.settings.supervisor) for pair in flown], axis=0).tolist())
+        steady = all(abs(sticks.up) < CLIMBING for sticks, _ in flown)
+        return wish if steady and wish.vx > -FLYING_ON and all(map(math.isfinite, wish)) else None
+
+
+def recorded_hands(source: Source, settings: Settings) -> Iterator[tuple[Hands, Frame]]:
+    """In `manual`, `cmd_vel` is the pilot's sticks. A bag with no mode was flown by hand throughout."""
+    needed = {"cmd_vel": "geometry_msgs/msg/Twist", "odom": "nav_msgs/msg/Odometry"}
+    topics = source.bag.topics if source.bag else {}
+    if missing := [name for name, kind in needed.items() if topics.get(f"{source.namespace}/{name}") != kind]:
+        raise BadInput(f"{source.path} has no {missing[0]} beside its camera; give a recorded flight, or use `adapt`")
+    craft, mode, sticks, velocity = Craft(settings.supervisor), str(Mode.MANUAL), HOVER, Velocity()
+    heard = dict.fromkeys([*needed, Action.TAKE_OFF], -math.inf)
+    if f"{source.namespace}/{Action.TAKE_OFF}" not in topics:  # the recording began in the air
+        craft.on_action(Action.TAKE_OFF, -math.inf)
+    for event in source.events([*needed, *Action, "flying_state", "autopilot/mode"]):
+        if isinstance(event, Frame):
+            fresh = all(event.arrival - heard[name] < STALE for name in needed)
+            risen = craft.state is not None or event.arrival - heard[Action.TAKE_OFF] > TAKE_OFF_TIME
+            yield (
+                Hands(
+                    event.time, craft.airborne and risen, sticks if fresh and mode == Mode.MANUAL else None, velocity
+                ),
+                event,
+            )
+            continue
+        heard[event.topic] = event.arrival
+        if event.topic == "cmd_vel":
+            twist = event.read()
+            sticks = Sticks(twist.linear.x, twist.linear.y, twist.linear.z, twist.angular.z)
+        elif event.topic == "odom":
+            linear = event.read().twist.twist.linear
+            velocity = Velocity(linear.x, linear.y)
+        elif event.topic == "flying_state":
+            craft.state = event.read().data
+        elif event.topic == "autopilot/mode":
+            mode = event.read().data
+        else:
+            craft.on_action(Action(event.topic), event.arrival)

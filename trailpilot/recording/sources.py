@@ -1,0 +1,142 @@
+"""Frames from a bag, a video or a folder of images, behind one interface."""
+
+import logging
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import av
+import numpy as np
+
+from trailpilot.arrays import Image
+from trailpilot.errors import BadInput
+from trailpilot.recording.bags import Bag, Message, bag_files
+from trailpilot.recording.images import IMAGE_SUFFIXES, find_files, natural_order, read_image
+from trailpilot.recording.pixels import decode_message
+
+VIDEO_SUFFIXES = {".3gp", ".avi", ".m4v", ".mkv", ".mov", ".mp4", ".mpg", ".mts", ".webm"}
+IMAGE_TYPES = ("sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage")
+NOT_CAMERAS = ("/autopilot/", "depth")  # in a topic's name, in lower case
+FRAME_PERIOD = 1 / 30  # s, where a source has no times
+SAME_CLOCK = 1.0  # s by which a step of the stamps may differ from the step of the bag's own clock
+
+log = logging.getLogger(__name__)
+
+
+class Frame(NamedTuple):
+    time: float  # s since the first frame; it always rises
+    decode: Callable[[], Image]  # may raise BadInput
+    stamp: float = 0.0  # as its header has it
+    arrival: float = 0.0  # on the bag's clock
+    restarts: bool = False  # whether its stamp has jumped back
+
+
+class Source:
+    """`namespace` is that of a bag's camera, where the rest of a flight's topics are looked for."""
+
+    def __init__(self, path: Path, bag: Bag | None, topic: str) -> None:
+        self.path, self.bag = path, bag
+        self.topic = _camera_topic(bag, topic) if bag else ""
+        self.namespace = self.topic.rpartition("/image_raw")[0].removesuffix("/camera")
+
+    def frames(self) -> Iterator[Frame]:
+        return (event for event in self.events() if isinstance(event, Frame))
+
+    def events(self, also: Collection[str] = ()) -> Iterator[Frame | Message]:
+        """The frames and, from a bag, the messages of the topics in `also`, under those relative names."""
+        if self.bag:
+            yield from self._bag_events(self.bag, also)
+        elif self.path.is_dir() or self.path.suffix.lower() in IMAGE_SUFFIXES:
+            files = sorted(find_files([self.path], IMAGE_SUFFIXES), key=natural_order)
+            yield from (Frame(index * FRAME_PERIOD, partial(read_image, file)) for index, file in enumerate(files))
+        else:
+            yield from _video_frames(self.path)
+
+    def _bag_events(self, bag: Bag, also: Collection[str]) -> Iterator[Frame | Message]:
+        names, clock = {f"{self.namespace}/{name}": name for name in also}, FrameClock()
+        for message in bag.messages({self.topic, *names}):
+            if message.topic in names:
+                yield message._replace(topic=names[message.topic])
+                continue
+            try:
+                image = message.read()
+            except BadInput as error:
+                log.warning("skipping a frame: %s", error)
+                continue
+            stamp = stamp_of(image)
+            time, restarts = clock.advance(stamp, message.arrival)
+            yield Frame(time, partial(decode_message, image), stamp, message.arrival, restarts)
+
+
+class FrameClock:
+    """Goes by the stamps where they make sense, else by the arrivals, else at 30 frames a second."""
+
+    def __init__(self) -> None:
+        self._time = 0.0
+        self._last: tuple[float, float] | None = None
+
+    def advance(self, stamp: float, arrival: float) -> tuple[float, bool]:
+        """Seconds since the first frame, and whether the stamps have jumped back."""
+        last, self._last = self._last, (stamp, arrival)
+        if last is None:
+            return 0.0, False
+        by_stamp, by_arrival = stamp - last[0], arrival - last[1]
+        steps = (by_stamp if abs(by_stamp - by_arrival) < SAME_CLOCK else 0, by_arrival, FRAME_PERIOD)
+        self._time += next(step for step in steps if step > 1e-5)
+        return self._time, stamp > 0 > by_stamp
+
+
+@contextmanager
+def open_source(path: Path, topic: str = "") -> Iterator[Source]:
+    if not path.exists():
+        raise BadInput(f"{path} does not exist")
+    if bag_files(path):
+        with Bag(path) as bag:
+            yield Source(path, bag, topic)
+    elif topic:
+        raise BadInput(f"{path} is not a bag, so it has no topic {topic}; leave --topic out")
+    else:
+        yield Source(path, None, "")
+
+
+def stamp_of(message: Any) -> float:
+    return float(message.header.stamp.sec + message.header.stamp.nanosec / 1e9)
+
+
+def _camera_topic(bag: Bag, wanted: str) -> str:
+    """A camera that was recorded both raw and compressed counts once."""
+    images = sorted(topic for topic, kind in bag.topics.items() if kind in IMAGE_TYPES)
+    if not images:
+        raise BadInput(f"{bag.path} holds no images; its topics are {', '.join(sorted(bag.topics)[:20]) or 'none'}")
+    if wanted:
+        spellings = (wanted, f"/{wanted.strip('/')}", f"/{wanted.strip('/')}/compressed")
+        if found := next((topic for topic in spellings if topic in images), ""):
+            return found
+        raise BadInput(f"{bag.path} has no images on {wanted}; choose --topic from {', '.join(images)}")
+    cameras = [topic for topic in images if not any(word in topic.lower() for word in NOT_CAMERAS)] or images
+    cameras = [topic for topic in cameras if topic.removesuffix("/compressed") not in set(cameras) - {topic}]
+    if len(cameras) > 1:
+        raise BadInput(f"{bag.path} has several cameras; choose --topic from {', '.join(cameras)}")
+    return cameras[0]
+
+
+def _video_frames(path: Path) -> Iterator[Frame]:
+    clock, count = FrameClock(), 0
+    try:
+        # Opened as a plain file and with no protocols, so that a playlist cannot send FFmpeg to the network.
+        with path.open("rb") as file, av.open(file, "r", options={"protocol_whitelist": "none"}) as container:
+            for stream in container.streams.video[:1]:
+                stream.thread_type = "AUTO"
+                for count, frame in enumerate(container.decode(stream), 1):  # noqa: B007
+                    yield Frame(clock.advance(frame.time or 0, frame.time or 0)[0], partial(_upright, frame))
+    except (av.FFmpegError, OSError):
+        if count:
+            log.warning("%s breaks off; it was read as far as it goes", path)
+    if not count:
+        raise BadInput(f"{path} is damaged, or is not a bag, a video or an image")
+
+
+def _upright(frame: av.VideoFrame) -> Image:
+    return np.ascontiguousarray(np.rot90(frame.to_ndarray(format="rgb24"), round(frame.rotation / 90)))
