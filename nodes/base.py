@@ -148,7 +148,9 @@ def run(make: Callable[[], TrailpilotNode], on_failure: Callable[[], None] = lam
     try:
         check_two_computers(os.getenv("TRAILPILOT_LOCAL", ""), os.getenv("TRAILPILOT_PEER", ""))
         free_abandoned_segments()
-        rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+        # Our nodes write no log files, which on a full disk would keep them from starting.
+        arguments = [*sys.argv, "--ros-args", "--disable-external-lib-logs"]
+        rclpy.init(args=arguments, signal_handler_options=SignalHandlerOptions.NO)
         node = make()
         node.work()
     except endings.Ended as ending:

@@ -3,6 +3,7 @@
 A real launch restarts its other nodes for ever, so this one checks the launch's arguments, and ends it if they are bad.
 """
 
+import errno
 import math
 import os
 import signal
@@ -42,8 +43,7 @@ class RecorderNode(StayingNode):
         self._reports = self.arguments["driver"] != "sim"  # the simulator makes the folder and the report itself
         if self._reports:
             check_flight(self.arguments)
-            self._begin(output_folder(self.arguments["out"], "shadow" if self.settings.supervisor.shadow else "flight"))
-            say(f"Recording to {self._folder.resolve()}")
+            self._begin_own_folder()
         else:
             self.subscribe(topics.FOLDER, lambda message: self._begin(Path(message.data)))
         Feed(self, self._on_frame, FRAME_BACKLOG)
@@ -57,6 +57,15 @@ class RecorderNode(StayingNode):
                     say(self._write_report(self._tape.trouble or "whole"))
             except OSError as error:
                 say(f"trailpilot: no report was written: {error.strerror}")
+
+    def _begin_own_folder(self) -> None:
+        try:
+            self._begin(output_folder(self.arguments["out"], "shadow" if self.settings.supervisor.shadow else "flight"))
+            say(f"Recording to {self._folder.resolve()}")
+        except OSError as error:
+            if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+                raise
+            say(f"recorder: this flight is not recorded: {error.strerror}")
 
     def _begin(self, folder: Path) -> None:
         if not self._tape:

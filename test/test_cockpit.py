@@ -1,11 +1,12 @@
 """The gamepad's map, SDL's virtual controller, the keyboard and the picture."""
 
-import ctypes
+import sys
 from dataclasses import replace
 
 import numpy as np
-import psutil
 import pytest
+from launching import Launch, listener
+from virtual_pad import VirtualPad
 
 from trailpilot.cockpit.controller import Controller, pygame
 from trailpilot.cockpit.display import ALARM, draw_view
@@ -15,42 +16,8 @@ from trailpilot.control.gamepad import Control, Gamepad, Layout
 from trailpilot.control.motion import Sticks
 from trailpilot.control.status import Status
 from trailpilot.errors import BadInput
-
-Rumble = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_uint16, ctypes.c_uint16)
-
-
-class Description(ctypes.Structure):
-    """SDL_VirtualJoystickDesc."""
-
-    _fields_ = [
-        *((name, ctypes.c_uint16) for name in ("version", "type", "axes", "buttons", "hats", "vendor", "product", "_")),
-        *((name, ctypes.c_uint32) for name in ("button_mask", "axis_mask")),
-        ("name", ctypes.c_char_p),
-        *((name, ctypes.c_void_p) for name in ("user", "update", "player")),
-        ("rumble", Rumble),
-        *((name, ctypes.c_void_p) for name in ("triggers", "led", "effect")),
-    ]
-
-
-class VirtualPad:
-    def __init__(self):
-        loaded = (region.path for region in psutil.Process().memory_maps())
-        self.sdl = ctypes.CDLL(next(path for path in loaded if "libSDL2-2" in path and "pygame" in path))
-        self.sdl.SDL_JoystickOpen.restype = ctypes.c_void_p
-        self.rumbles = []
-        self._rumble = Rumble(lambda _, low, high: self.rumbles.append(low) or 0)
-        description = Description(1, 1, 6, 15, name=b"virtual pad", rumble=self._rumble)
-        self.index = self.sdl.SDL_JoystickAttachVirtualEx(ctypes.byref(description))
-        self.stick = ctypes.c_void_p(self.sdl.SDL_JoystickOpen(self.index))
-
-    def axis(self, index, value):
-        self.sdl.SDL_JoystickSetVirtualAxis(self.stick, index, ctypes.c_int16(value))
-
-    def button(self, index, down):
-        self.sdl.SDL_JoystickSetVirtualButton(self.stick, index, down)
-
-    def unplug(self):
-        self.sdl.SDL_JoystickDetachVirtual(self.index)
+from trailpilot.paths import SHARE
+from trailpilot_nodes import topics
 
 
 def test_a_gamepad_is_read_rumbled_unplugged_and_plugged_in_again(settings):
@@ -71,6 +38,22 @@ def test_a_gamepad_is_read_rumbled_unplugged_and_plugged_in_again(settings):
         assert pad.rumbles[0] == 65535
         pad.unplug()
         assert controller.read() is None
+
+
+def test_the_node_publishes_joy_and_rumbles(tmp_path):
+    profile = {"FASTRTPS_DEFAULT_PROFILES_FILE": str(SHARE / "config/loopback.xml")}
+    command = [sys.executable, SHARE / "test/virtual_pad.py"]
+    with (
+        Launch(command, tmp_path, 51, ROS_AUTOMATIC_DISCOVERY_RANGE="SYSTEM_DEFAULT", **profile) as pad,
+        listener("/", 51) as (node, spin, heard),
+    ):
+        heard(topics.JOY)
+        pad.wait_for(lambda: spin(0.1) or heard())
+        assert (list(heard()["joy"].axes[:4]), list(heard()["joy"].buttons)) == ([0] * 4, [0] * 21)
+        rumble = node.create_publisher(topics.RUMBLE.kind, topics.RUMBLE.name, 1)
+        pad.wait_for(
+            lambda: rumble.publish(topics.RUMBLE.kind(intensity=1.0)) or spin(0.1) or heard()["joy"].buttons[0]
+        )
 
 
 def test_joy_follows_game_controller_node(settings):

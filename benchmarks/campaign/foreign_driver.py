@@ -38,13 +38,16 @@ class ForeignDriver(Node):
         self.create_subscription(
             Twist, "cmd_vel", lambda twist: setattr(self, "_sticks", messages.sticks_from(twist)), 1
         )
-        self.create_subscription(Vector3, "move_camera", lambda angles: self._link.aim_camera(angles.x, -angles.y), 1)
+        self.create_subscription(Vector3, "move_camera", self._aim, 1)
         for action in Action:
             self.create_subscription(Empty, action.value, partial(self._act, action), 1)
         self.create_timer(PCMD_PERIOD, self._tick)
         self.create_timer(0.066, self._repeat_odometry)
         signal.signal(signal.SIGUSR1, lambda *_: setattr(self, "_reliable", not self._reliable))
         threading.Thread(target=self._film, args=[Video(address, load_settings().driver)], daemon=True).start()
+
+    def _aim(self, angles: Vector3) -> None:
+        self._link.aim_camera(angles.x, -angles.y)
 
     def _act(self, action: Action, _: Empty) -> None:
         if self._link.session:

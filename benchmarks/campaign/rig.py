@@ -9,12 +9,14 @@ import time
 import uuid
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 from unittest import mock
 
 import psutil
 import rclpy
+from rclpy.context import Context
 from rclpy.executors import SingleThreadedExecutor
 from std_msgs.msg import Header
 
@@ -64,7 +66,7 @@ class Rig:
             environment = read_launch_file(SHARE / "launch/perception.launch.xml", {})[0].environment
             self.environment = environment | {"ROS_DOMAIN_ID": str(self.domain), "RIG": self._mark}
             with mock.patch.dict(os.environ, environment):
-                context = rclpy.Context()
+                context = Context()
                 context.init(domain_id=self.domain)
                 undo.callback(context.shutdown)
                 self._join_graph(context)
@@ -172,17 +174,20 @@ class Rig:
     def publish(self, topic: topics.Topic, message: Any) -> None:
         self._publishers[topic.name].publish(message)
 
-    def _join_graph(self, context: rclpy.Context) -> None:
+    def _join_graph(self, context: Context) -> None:
         self.node = rclpy.create_node("rig", namespace="bebop", context=context)
         self._executor = SingleThreadedExecutor(context=context)
         self._executor.add_node(self.node)
         published = (topics.JOY, topics.SAMPLES, topics.FLAT_TRIM)
         self._publishers = {name: self.node.create_publisher(kind, name, qos) for name, kind, qos in published}
         for name, kind, qos in (topics.MODE, topics.NOTICE, topics.TAKEOVER_REQUEST):
-            self.node.create_subscription(kind, name, lambda text, name=name: self.heard.update({name: text.data}), qos)
+            self.node.create_subscription(kind, name, partial(self._hear, name), qos)
         name, kind, qos = topics.RUMBLE
         self.node.create_subscription(kind, name, lambda _: setattr(self, "rumbles", self.rumbles + 1), qos)
         self.node.create_timer(0.05, self._send_pad)
+
+    def _hear(self, name: str, text: Any) -> None:
+        self.heard[name] = text.data
 
     def _send_pad(self) -> None:
         if self.pad:

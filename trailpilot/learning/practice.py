@@ -3,13 +3,14 @@
 import logging
 import tempfile
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from tqdm import tqdm
 
+from trailpilot.arrays import Image
 from trailpilot.control.autopilot import Autopilot
 from trailpilot.control.craft import AIRBORNE
 from trailpilot.control.supervisor import Mode
@@ -22,6 +23,7 @@ from trailpilot.learning.lessons import Lesson
 from trailpilot.learning.recipes import LEARNING, REHEARSAL_FRAMES, REHEARSAL_WORLDS
 from trailpilot.learning.takeovers import Hands, Labeller
 from trailpilot.settings import Settings
+from trailpilot.sim.camera import CameraPose
 from trailpilot.sim.gazebo import Gazebo
 from trailpilot.sim.lockstep import fly
 from trailpilot.sim.look import HARD, Look
@@ -47,7 +49,7 @@ class Trails:
 
     def roll_out(self, episode: World, ask: Ask) -> Iterator[Lesson]:
         with Gazebo(episode, flight_lens(self._settings)) as gazebo:
-            self._simulation = Simulation(episode, self._settings, gazebo.render)
+            self._simulation = Simulation(episode, self._settings, _at_half_rate(gazebo.render))
             yield from self._fly(self._simulation, ask)
 
     def _fly(self, simulation: Simulation, ask: Ask) -> Iterator[Lesson]:
@@ -83,6 +85,19 @@ class Trails:
             totals.update({name: summary[name] for name in ("interventions", "unasked_rescues", "collisions")})
             totals["unfinished"] += summary["outcome"] != "finished"
         return totals
+
+
+def _at_half_rate(render: Callable[[CameraPose], Image]) -> Callable[[CameraPose], Image]:
+    """Rendering is most of the time taken, so each frame is shown twice."""
+    spare: list[Image] = []
+
+    def render_or_repeat(pose: CameraPose) -> Image:
+        if spare:
+            return spare.pop()
+        spare.append(render(pose))
+        return spare[0]
+
+    return render_or_repeat
 
 
 def hard_world(seed: int, number: int) -> World:

@@ -27,6 +27,7 @@ BINDINGS = [("gz.transport", "gz.msgs"), ("gz.transport13", "gz.msgs10")]  # Jet
 DISCOVERY_PORTS = (10317, 10318)
 PATIENCE = 300.0  # s to load a world or render a frame
 FIRST_ANSWER, ATTEMPTS = 20.0, 3  # s; servers
+STEP_ANSWER = 20.0  # s
 STEP = 1_000_000  # ns, the world's max_step_size
 
 # Runs the server in a process group that ends when standard input closes, which it does however this process dies.
@@ -63,8 +64,6 @@ class Gazebo:
 
     def __init__(self, world: World, lens: Lens) -> None:
         self.world, self.lens = world, lens
-        self._frames: queue.Queue[Any] = queue.Queue()
-        self._stamp = 0
 
     def __enter__(self) -> Self:
         os.environ["GZ_IP"] = "127.0.0.1"
@@ -72,8 +71,9 @@ class Gazebo:
         transport, self._messages = _bindings()
         if not shutil.which("gz"):
             raise Failure("the gz command is missing; use ./run, or install Gazebo Harmonic or Jetty")
-        for _ in range(ATTEMPTS):  # rarely, a server starts but never answers
-            options = transport.NodeOptions()
+        for _ in range(ATTEMPTS):  # rarely, a server starts but never answers, or loses an answer as it warms up
+            self._frames: queue.Queue[Any] = queue.Queue()
+            self._stamp, options = 0, transport.NodeOptions()
             options.partition = f"trailpilot-{uuid.uuid4().hex}"
             self._node = transport.Node(options)
             _confine([psutil.Process()])
@@ -85,9 +85,9 @@ class Gazebo:
                     _confine(psutil.Process(self._server.pid).children(recursive=True))
                     self._node.subscribe(self._messages["Image"], "/camera", self._frames.put)
                     undo.callback(self._node.unsubscribe, "/camera")
-                    self._warm_up()
-                    self._undo = undo.pop_all()
-                    return self
+                    if self._warm_up():
+                        self._undo = undo.pop_all()
+                        return self
         raise Failure(f"Gazebo was started {ATTEMPTS} times and never answered; check that loopback is up")
 
     def __exit__(self, *_: object) -> None:
@@ -96,7 +96,8 @@ class Gazebo:
     def render(self, pose: CameraPose) -> Image:
         if not self._place(pose, PATIENCE):
             raise Failure(f"Gazebo did not answer for {PATIENCE:.0f} s")
-        self._step()
+        if not self._step():
+            raise Failure(f"Gazebo did not answer a step in {STEP_ANSWER:.0f} s")
         frame = self._wait_for_frame(PATIENCE)
         if frame is None:
             raise Failure(f"Gazebo rendered nothing for {PATIENCE:.0f} s")
@@ -115,14 +116,15 @@ class Gazebo:
                 start_new_session=True,
             )
 
-    def _warm_up(self) -> None:
+    def _warm_up(self) -> bool:
         """Step until frames flow: those rendered before the subscription is known are lost."""
         deadline = time.monotonic() + PATIENCE
-        self._step()
-        while self._wait_for_frame(0.5) is None:
+        while self._step():
+            if self._wait_for_frame(0.5) is not None:
+                return True
             if time.monotonic() > deadline:
                 raise Failure(f"Gazebo did not load the world in {PATIENCE:.0f} s")
-            self._step()
+        return False
 
     def _place(self, pose: CameraPose, seconds: float) -> bool:
         poses = self._messages["Pose_V"]()
@@ -132,11 +134,10 @@ class Gazebo:
             entry.orientation.x, entry.orientation.y, entry.orientation.z, entry.orientation.w = quaternion
         return any(self._request("set_pose_vector", poses, 0.5) for _ in range(round(2 * seconds)))
 
-    def _step(self) -> None:
+    def _step(self) -> bool:
         """Never asked twice: a step that was not counted would pair every later frame with the wrong pose."""
-        if not self._request("control", self._messages["WorldControl"](pause=True, multi_step=1), 20):
-            raise Failure("Gazebo did not answer a step in 20 s")
         self._stamp += STEP
+        return self._request("control", self._messages["WorldControl"](pause=True, multi_step=1), STEP_ANSWER)
 
     def _request(self, service: str, request: Any, seconds: float) -> bool:
         reply = self._messages["Boolean"]
