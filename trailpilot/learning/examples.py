@@ -12,12 +12,16 @@ from trailpilot.learning.labelled import LabelledImage
 from trailpilot.learning.lessons import Lesson
 from trailpilot.learning.network import SIZE
 from trailpilot.learning.photos import Photo
+from trailpilot.perception.classifier import Classifier
 from trailpilot.perception.labels import soft_labels
 from trailpilot.perception.preprocess import preprocess
 from trailpilot.recording.images import read_image
 
 UNKNOWN_CLASSES = np.full((2, 3), np.nan)
 NO_TRAIL_SHARE = 0.25  # of the crops of a photograph
+# A flight's picture, from 1.5 m up and tilted 10° down: the horizon's row as a share of the height, then the
+# half-widths of a usual trail and of a strip of 0.8 m at its foot, in half-widths of the picture.
+HORIZON, TRAIL_AT_FOOT, STRIP = 0.3, 0.6, 0.22
 
 
 class Example(NamedTuple):
@@ -61,13 +65,33 @@ def from_labelled(labelled: LabelledImage) -> Example:
 
 def from_lesson(rng: np.random.Generator, lesson: Lesson) -> Example:
     image = lesson.image
-    window, unknown = _window(rng, image), np.full(SIZE[::-1], np.nan, np.float32)
-    classes = _classes(np.array(lesson.offsets), window, image.shape[1])
-    return Example(preprocess(image[window], SIZE), unknown, classes, 0.0 if lesson.on_trail else np.nan)
+    window, mask = _window(rng, image), np.full(image.shape[:2], np.nan, np.float32)
+    if lesson.on_trail:
+        mask[_path_ahead(mask.shape, *(lesson.offsets or (0, 0)))] = 1
+    classes = _classes(np.array(lesson.offsets), window, image.shape[1]) if lesson.offsets else UNKNOWN_CLASSES
+    return Example(
+        preprocess(image[window], SIZE), cv2.resize(mask[window], SIZE), classes, 0.0 if lesson.on_trail else np.nan
+    )
+
+
+def as_answered(example: Example, model: Classifier) -> Example:
+    """With a model's own answers in place of the classes and the mask, which holds a successor to them."""
+    known = np.isfinite(example.classes).all()
+    mask = cv2.resize(model.trail_map(example.image), SIZE)
+    return example._replace(mask=mask, classes=model(example.image).classes if known else example.classes)
 
 
 def from_nothing(rng: np.random.Generator) -> Example:
     return Example(blank(rng, SIZE), np.zeros(SIZE[::-1], np.float32), UNKNOWN_CLASSES, 1.0)
+
+
+def _path_ahead(shape: tuple[int, ...], heading: float, lateral: float) -> Array:
+    """The strip of ground that the pilot was making for, which must be trail."""
+    down, across = np.linspace(0, 1, shape[0])[:, None], np.linspace(-1, 1, shape[1])
+    nearness = (down - HORIZON) / (1 - HORIZON)
+    return np.asarray(
+        (nearness > 0.25) & (abs(across - heading - nearness * lateral * TRAIL_AT_FOOT) < nearness * STRIP)
+    )
 
 
 def _window(rng: np.random.Generator, image: Image) -> tuple[slice, slice]:

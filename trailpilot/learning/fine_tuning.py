@@ -16,6 +16,7 @@ from trailpilot.learning.takeovers import Labeller, recorded_hands
 from trailpilot.learning.trainer import Material
 from trailpilot.learning.workshop import Workshop
 from trailpilot.perception.card import Card
+from trailpilot.perception.classifier import Classifier
 from trailpilot.recording.flight_notes import flight_notes, flown_settings
 from trailpilot.recording.sources import open_source
 
@@ -42,7 +43,7 @@ class FineTuning:
         before = Card.read(self.model)
         job = asdict(self.recipe) | {
             "model": asdict(before),
-            "lessons": [len(lessons), math.fsum(x for one in lessons for x in one.offsets)],
+            "lessons": [len(lessons), math.fsum(x for one in lessons for x in one.offsets or ())],
         }
         workshop = Workshop(out, [], job | {"seed": self.seed, "worlds": self.worlds, "frames": self.frames})
         data = self.data or workshop.render(self.worlds, self.frames, REHEARSAL_SEEDS + self.seed)
@@ -51,7 +52,7 @@ class FineTuning:
             read_dataset(data, HELD_OUT_EVERY),
             lessons=trained,
             held_out_lessons=held_out,
-            least_threshold=before.threshold,
+            mentor=Classifier(self.model),
         )
         notes = {"learnt_from": before.training, "lessons": len(lessons), "new_lessons": len(lessons) - len(known)}
         card, _ = workshop.train_on(self.model, self.recipe, material, self.seed, notes)

@@ -17,7 +17,7 @@ BLOCK, HELD_OUT_EVERY = 4, 5  # neighbours look alike, so whole blocks are held 
 
 class Lesson(NamedTuple):
     jpeg: bytes
-    offsets: tuple[float, float]  # heading and lateral, as in perception.labels
+    offsets: tuple[float, float] | None  # heading and lateral, as in perception.labels; None if no stick told
     on_trail: bool  # whether the pilot flew on, which shows that there is a trail ahead
 
     @property
@@ -40,7 +40,7 @@ def hold_out(lessons: Sequence[Lesson]) -> tuple[list[Lesson], list[Lesson]]:
 
 
 def write_lessons(model: Path, lessons: Sequence[Lesson]) -> None:
-    index = {lesson.name: [*lesson.offsets, lesson.on_trail] for lesson in lessons}
+    index = {lesson.name: [lesson.offsets, lesson.on_trail] for lesson in lessons}
     write_json(model / FOLDER / INDEX, {"format": FORMAT, "lessons": index})
     for lesson in lessons:
         (model / FOLDER / lesson.name).write_bytes(lesson.jpeg)
@@ -55,8 +55,12 @@ def read_lessons(model: Path) -> list[Lesson]:
         if content["format"] > FORMAT:
             raise BadInput(f"{path} has format {content['format']}, not {FORMAT}; upgrade Trailpilot")
         return [
-            Lesson((path.parent / Path(name).name).read_bytes(), (float(heading), float(lateral)), bool(on_trail))
-            for name, (heading, lateral, on_trail) in content["lessons"].items()
+            Lesson(
+                (path.parent / Path(name).name).read_bytes(),
+                offsets and (float(offsets[0]), float(offsets[1])),
+                bool(on_trail),
+            )
+            for name, (offsets, on_trail) in content["lessons"].items()
         ]
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
         raise BadInput(f"{path} is damaged ({type(error).__name__}); restore the model") from None

@@ -86,6 +86,7 @@ class Network(nn.Module):
         self.train(not frozen_trunk)
         if frozen_trunk:
             nn.ModuleList([self.stride8, self.stride16, self.stride32]).requires_grad_(False)
+            nn.ModuleList([self.read, self.classes]).requires_grad_(not self.reads_map)  # geometry is the same anywhere
             nn.ModuleList([self.classes, self.no_trail]).train()
         return self
 

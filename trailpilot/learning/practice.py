@@ -33,7 +33,7 @@ from trailpilot.sim.streams import Stream, random_stream
 from trailpilot.sim.trail import Trail
 from trailpilot.sim.world import World
 
-LEARNT_TRAILS, TEST_TRAILS, LENGTH = 4, 4, 70.0  # m each
+LEARNT_TRAILS, TEST_TRAILS, LENGTH = 5, 4, 65.0  # m each
 ENOUGH = 30  # labels before the first retraining
 BURST = 8  # labels of one random ask: about one rescue's
 RENDER_SCALE = 0.25
@@ -62,7 +62,13 @@ class Trails:
             sticks = None
             if on_course and ask(Situation(rescuing, simulation.progress / simulation.world.trail.length)):
                 sticks = drone.sticks if rescuing and status.mode == Mode.MANUAL else pilot.advice()
-            hands = Hands(simulation.time, drone.state in AIRBORNE, sticks, self._autopilot.supervisor.senses.velocity)
+            hands = Hands(
+                simulation.time,
+                drone.state in AIRBORNE,
+                sticks,
+                self._autopilot.supervisor.senses.velocity,
+                status.mode,
+            )
             yield from labeller.add(hands, simulation.shown.copy)
         yield from labeller.settle()
 
@@ -101,9 +107,9 @@ def _at_half_rate(render: Callable[[CameraPose], Image]) -> Callable[[CameraPose
 
 
 def hard_world(seed: int, number: int) -> World:
-    """Each has its own bends, width, light, plants and shades of colour."""
+    """Each has its own bends, banks, plants and shades of colour."""
     rng = random_stream(Stream.PRACTICE, seed, number)
-    look = replace(Look.random(rng), width=round(rng.uniform(1.8, 2.8), 2), **HARD)
+    look = replace(Look.random(rng), **HARD)
     return World(f"practice trail {number}", Trail.generate(rng, LENGTH), look)
 
 

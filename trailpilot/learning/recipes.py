@@ -77,6 +77,14 @@ RECIPES = {
 }
 ADAPTATION = Recipe(steps=1000, learning_rate=3e-4, gan_share=0.5)
 LEARNING = Recipe(
-    steps=200, learning_rate=3e-4, frozen_trunk=True, source=18, transferred=0, photographs=0, blanks=2, lessons=12
+    steps=120,
+    learning_rate=1.5e-3,
+    no_trail=2,
+    frozen_trunk=True,
+    source=18,
+    transferred=0,
+    photographs=0,
+    blanks=2,
+    lessons=12,
 )
 REHEARSAL_WORLDS, REHEARSAL_FRAMES = 12, 70  # what `learn` renders of the old trails

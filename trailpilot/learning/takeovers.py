@@ -27,6 +27,7 @@ CLEARANCE = 1.5  # s from any take-off or landing
 TAKE_OFF_TIME = 4.0  # s, where no flying state tells
 STALE = 0.5  # s after which sticks or odometry say nothing
 CLIMBING, FLYING_ON = 0.15, 0.3  # share of the stick; m/s
+LEAD_UP = 10  # frames in motion before a takeover: those that raised the request, and the braking
 KEPT_SIZE = (320, 180)
 
 
@@ -37,6 +38,7 @@ class Hands(NamedTuple):
     airborne: bool
     sticks: Sticks | None  # None unless they are the pilot's
     velocity: Velocity
+    mode: str = Mode.MANUAL
 
 
 class Labeller:
@@ -46,7 +48,9 @@ class Labeller:
         self.settings, self._lag = settings, reaction - video_delay
         self._wait = max(abs(self._lag) + SMOOTHING, CLEARANCE)
         self._recent: deque[Hands] = deque()
-        self._pending: deque[tuple[float, Callable[[], Image]]] = deque()
+        self._pending: deque[tuple[Hands, Callable[[], Image]]] = deque()
+        self._lead_up: deque[Callable[[], Image]] = deque(maxlen=LEAD_UP)
+        self._requested = False
         self._slot = -math.inf
 
     def add(self, hands: Hands, frame: Callable[[], Image]) -> Iterator[Lesson]:
@@ -54,20 +58,25 @@ class Labeller:
         self._recent.append(hands)
         if (slot := (hands.time + 1e-6) // PERIOD) != self._slot:
             self._slot = slot
-            self._pending.append((hands.time, frame))
+            self._pending.append((hands, frame))
         yield from self.settle(hands.time - self._wait)
         while self._recent[0].time < hands.time - 2 * self._wait:
             self._recent.popleft()
 
     def settle(self, until: float = math.inf) -> Iterator[Lesson]:
-        while self._pending and self._pending[0][0] <= until:
-            time, frame = self._pending.popleft()
-            if wish := self._wish(time):
+        """If the pilot answers a request by flying straight on, the frames that raised it showed a trail too."""
+        while self._pending and self._pending[0][0].time <= until:
+            hands, frame = self._pending.popleft()
+            self._requested = hands.mode == Mode.HOLD or (self._requested and hands.mode == Mode.MANUAL)
+            if wish := self._wish(hands.time):
                 gains = self.settings.steering.heading_gain, self.settings.steering.lateral_gain
                 heading, lateral = np.clip(np.divide([-wish.wz, -wish.vy], np.maximum(gains, 0.1)), -2, 2) * FULLY_LEFT
-                with suppress(BadInput):  # a frame that does not decode
-                    jpeg = encode_image(preprocess(frame(), KEPT_SIZE), quality=90)
-                    yield Lesson(jpeg, (round(heading, 4), round(lateral, 4)), wish.vx > FLYING_ON)
+                if self._requested and wish.vx > FLYING_ON and abs(heading) < FULLY_LEFT[0]:
+                    yield from (lesson for earlier in self._lead_up for lesson in _lesson(earlier, None, True))
+                self._lead_up.clear()
+                yield from _lesson(frame, (round(heading, 4), round(lateral, 4)), wish.vx > FLYING_ON)
+            elif hands.mode != Mode.MANUAL and hands.velocity.vx > FLYING_ON:
+                self._lead_up.append(frame)
 
     def _wish(self, time: float) -> Velocity | None:
         """None for the autopilot's flying, take-off and landing, climbing, reversing and idle hovering."""
@@ -80,6 +89,12 @@ class Labeller:
         wish = Velocity(*np.mean([wish_behind(*pair, self.settings.supervisor) for pair in flown], axis=0).tolist())
         steady = all(abs(sticks.up) < CLIMBING for sticks, _ in flown)
         return wish if steady and wish.vx > -FLYING_ON and all(map(math.isfinite, wish)) else None
+
+
+def _lesson(frame: Callable[[], Image], offsets: tuple[float, float] | None, on_trail: bool) -> Iterator[Lesson]:
+    """None for a frame that does not decode."""
+    with suppress(BadInput):
+        yield Lesson(encode_image(preprocess(frame(), KEPT_SIZE), quality=90), offsets, on_trail)
 
 
 def recorded_hands(source: Source, settings: Settings) -> Iterator[tuple[Hands, Frame]]:
@@ -98,7 +113,11 @@ def recorded_hands(source: Source, settings: Settings) -> Iterator[tuple[Hands, 
             risen = craft.state is not None or event.arrival - heard[Action.TAKE_OFF] > TAKE_OFF_TIME
             yield (
                 Hands(
-                    event.time, craft.airborne and risen, sticks if fresh and mode == Mode.MANUAL else None, velocity
+                    event.time,
+                    craft.airborne and risen,
+                    sticks if fresh and mode == Mode.MANUAL else None,
+                    velocity,
+                    mode,
                 ),
                 event,
             )

@@ -25,6 +25,7 @@ from trailpilot.learning.lessons import Lesson
 from trailpilot.learning.network import MAP_STRIDE, Network, Output
 from trailpilot.learning.photos import Photo
 from trailpilot.learning.recipes import Recipe
+from trailpilot.perception.classifier import Classifier
 
 CHECKPOINT_EVERY = 30.0  # s
 
@@ -41,7 +42,7 @@ class Material:
     labelled: list[LabelledImage] = field(default_factory=list)
     lessons: list[Lesson] = field(default_factory=list)
     held_out_lessons: list[Lesson] = field(default_factory=list)
-    least_threshold: float = 0.0  # what footage that is no longer at hand needed
+    mentor: Classifier | None = None  # an earlier model, whose answers on the data set and whose threshold are kept
 
 
 class Batch(NamedTuple):
@@ -126,6 +127,8 @@ class Trainer:
     def source_examples(self, rng: np.random.Generator, count: int) -> list[Example]:
         frames = _draw(rng, self.material.dataset.training, count)
         chosen = [examples.from_simulator(rng, frame, self.recipe.soft_labels) for frame in frames]
+        if mentor := self.material.mentor:
+            chosen = [examples.as_answered(one, mentor) for one in chosen]
         if self.recipe.masked_source:
             return [one._replace(image=one.image * (one.mask[..., None] > 0.5)) for one in chosen]
         return chosen

@@ -49,7 +49,9 @@ class Validation:
         needed = [float(np.quantile(scores, 1 - FALSE_REQUESTS)) for scores in calm if len(scores)]
         if flown := [classifier(one.image).uncertainty for one in self._material.held_out_lessons if one.on_trail]:
             needed.append(float(np.quantile(flown, 1 - LESSON_REQUESTS)))
-        return round(float(np.clip(max([self._material.least_threshold, *needed]), *THRESHOLD_RANGE)), 2)
+        if mentor := self._material.mentor:  # footage that is no longer at hand may have needed this much
+            needed.append(mentor.card.threshold)
+        return round(float(np.clip(max(needed, default=0), *THRESHOLD_RANGE)), 2)
 
     def score(self, classifier: Classifier) -> Scores:
         """On footage the truth is the teacher's masks, so those figures measure agreement with the teacher."""

@@ -49,6 +49,7 @@ SURFACES = ("asphalt", "gravel", "dirt", "leaves", "two-rut", "sidewalk")
 SEASONS = ("spring", "summer", "autumn", "winter", "snow")
 UNSEEN: dict[str, Any] = {"surface": "boardwalk", "season": "dunes"}
 HARD: dict[str, Any] = {"surface": "cycleway", "season": "autumn", "grass": 0.1, "fences": False}
+HARD |= {"width": 2.4, "trees": 0.5, "bushes": 0.4, "sunny": False}
 
 
 @dataclass(frozen=True)
