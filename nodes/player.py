@@ -37,8 +37,8 @@ class PlayerNode(TrailpilotNode):
             say(f"Waiting for frames on {topic}")
             super().work()
         with open_source(Path(self.arguments["source"]), self.arguments["topic"]) as source:
-            needed = {topics.IMAGE: 1, topics.FRAME: 1, topics.SAMPLES: 2}
-            while any(self.count_subscribers(self.resolve_topic_name(topic.name)) < n for topic, n in needed.items()):
+            needed = {topics.IMAGE.name: 1, topics.FRAME.name: 1, topics.SAMPLES.name: 2}
+            while any(self.count_subscribers(self.resolve_topic_name(name)) < n for name, n in needed.items()):
                 self.spin(0.1)
             self._wait_until(time.monotonic() + SETTLING)
             self._play(source)

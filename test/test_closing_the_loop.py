@@ -24,19 +24,24 @@ RUN = SHARE / "run"
 def flight(tmp_path_factory, settings):
     """A gamepad takes off, flies 4 m by hand, engages for 6 m, and lands."""
     folder, layout = tmp_path_factory.mktemp("loop"), Layout(settings.gamepad)
-    command = [RUN, "sim", "--seed", 100, "--length", 30, "--out", "flight"]
+    (folder / "calm.yaml").write_text("simulator:\n  ros__parameters:\n    gusts: 0\n")  # this pilot flies blind
+    command, deadline = (
+        [RUN, "sim", "--course", "gentle", "--config", "calm.yaml", "--out", "flight"],
+        time.monotonic() + 240,
+    )
     with Launch(command, folder, 49) as sim, listener("sim", 49) as (node, spin, heard):
         joy = node.create_publisher(topics.JOY.kind, topics.JOY.name, topics.JOY.qos)
         for topic in (topics.ODOMETRY, topics.FLYING_STATE, topics.MODE):
             heard(topic)
         while sim.process.poll() is None:
+            assert time.monotonic() < deadline, sim.output
             latest, tap = heard(), time.monotonic() % 0.4 < 0.2
             x = latest["odom"].pose.pose.position.x if "odom" in latest else 0
             state, mode = (getattr(latest.get(name), "data", "") for name in ("flying_state", "autopilot/mode"))
             control = Control.TAKE_OFF if x < 1 else Control.LAND if x > 10 else Control.ENGAGE
             pad = Gamepad.holding(control) if tap and (mode != "auto" or x > 10) else Gamepad()
             if state in ("hovering", "flying") and x < 4:
-                pad = Gamepad(Sticks(forward=0.1, turn=0.06 * math.sin(3 * time.monotonic())))
+                pad = Gamepad(Sticks(forward=0.1, turn=0.06 * math.cos(6 * x) + time.monotonic() % 1e-3))
             joy.publish(messages.joy_message(pad, layout, Header()))
             spin(0.04)
         assert "You are the pilot now" in sim.output

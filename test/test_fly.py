@@ -1,7 +1,12 @@
-"""`fly` itself, against the emulator. Reaction times are measured by benchmarks/campaign, not here."""
+"""`fly` itself, against the emulator. Reaction times are measured by benchmarks/campaign, not here.
 
+With FLY_LAUNCHER="ros2 launch trailpilot fly.launch.xml", the flights use that, and try each ending with both drivers.
+"""
+
+import itertools
 import json
 import os
+import shlex
 import signal
 
 import numpy as np
@@ -10,7 +15,7 @@ from launching import Launch, exposed_sockets
 from rosbags.highlevel import AnyReader
 
 from benchmarks.campaign.faults import FAULTS
-from benchmarks.campaign.rig import Rig
+from benchmarks.campaign.rig import OUR_LAUNCHER, Rig
 from benchmarks.campaign.trial import try_fault
 from trailpilot.bebop.messages import Kind
 from trailpilot.control.gamepad import Control, Gamepad
@@ -18,10 +23,16 @@ from trailpilot.control.motion import HOVER, Sticks
 from trailpilot.paths import SHARE
 from trailpilot_nodes import topics
 
+LAUNCHER = shlex.split(os.getenv("FLY_LAUNCHER", ""))
+SIGNALS = [signal.SIGINT, signal.SIGHUP, signal.SIGKILL, signal.SIGTERM]
+ENDINGS = list(
+    itertools.product(SIGNALS, [False, True]) if LAUNCHER else zip(SIGNALS, [False] * 3 + [True], strict=True)
+)
+
 
 @pytest.fixture(scope="module")
 def rig(tmp_path_factory):
-    with Rig(tmp_path_factory.mktemp("flights"), 46) as rig:
+    with Rig(tmp_path_factory.mktemp("flights"), 46, LAUNCHER or OUR_LAUNCHER) as rig:
         yield rig
 
 
@@ -73,7 +84,7 @@ def test_a_whole_flight_on_loopback_is_recorded_and_reported(rig):
 
     summary = summary_once_ended(rig)
     assert rig.process.returncode == 0
-    assert rig.output.splitlines()[-1] == f"Report: {rig.out / 'report.html'}"
+    assert f"Report: {rig.out / 'report.html'}" in rig.output
     assert (summary["distance_m"] > 2, summary["takeover_requests"] >= 1, summary["recording"]) == (True, True, "whole")
     with AnyReader([rig.out / "bag"]) as bag:
         counts = {connection.topic: connection.msgcount for connection in bag.connections}
@@ -81,11 +92,7 @@ def test_a_whole_flight_on_loopback_is_recorded_and_reported(rig):
     assert min(counts[f"/recorded/{name}"] for name in ("image_raw/compressed", "odom", "joy", "cmd_vel")) > 20
 
 
-@pytest.mark.parametrize(
-    ("number", "external"),
-    [(signal.SIGINT, False), (signal.SIGHUP, False), (signal.SIGKILL, False), (signal.SIGTERM, True)],
-    ids=["Ctrl-C, three times", "hang-up", "launcher killed", "terminated, external driver"],
-)
+@pytest.mark.parametrize(("number", "external"), ENDINGS)
 def test_any_ending_hovers_then_lands_and_leaves_nothing(rig, number, external):
     in_auto(rig, external=external)
     for _ in range(3 if number == signal.SIGINT else 1):

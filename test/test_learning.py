@@ -61,6 +61,16 @@ def test_only_flying_along_the_trail_is_labelled(sticks):
     assert label(lambda time: sticks) == {}
 
 
+@pytest.mark.parametrize(("wz", "vouched_for"), [(0.0, 10), (1.0, 0)], ids=["straight on", "turning away"])
+def test_flying_straight_on_vouches_for_the_frames_that_raised_the_request(wz, vouched_for):
+    labeller, lessons = Labeller(SETTINGS, 0.3, 0.25), []
+    for tick in range(240):
+        mode = "auto" if tick < 90 else "hold" if tick < 120 else "manual"
+        hands = Hands(tick / 30, True, flying(Velocity(1, wz=wz)) if mode == "manual" else None, CRUISING, mode)
+        lessons += labeller.add(hands, np.zeros((90, 160, 3), np.uint8).copy)
+    assert sum(lesson.offsets is None for lesson in lessons) == vouched_for
+
+
 def test_take_off_and_landing_are_left_out():
     assert list(label(lambda time: flying(CRUISING), lambda time: 1 < time < 5)) == [2.6, 2.8, 3.0, 3.2, 3.4]
 

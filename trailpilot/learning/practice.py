@@ -35,7 +35,7 @@ from trailpilot.sim.world import World
 
 LEARNT_TRAILS, TEST_TRAILS, LENGTH = 5, 4, 65.0  # m each
 ENOUGH = 30  # labels before the first retraining
-BURST = 8  # labels of one random ask: about one rescue's
+BURST = 8  # labels of one random ask
 RENDER_SCALE = 0.25
 
 
