@@ -22,12 +22,12 @@ from rclpy.signals import SignalHandlerOptions
 from rclpy.utilities import try_shutdown
 from std_msgs.msg import Header
 
-from trailpilot.domains import check_two_computers, claim_domain, current_domain
+from trailpilot.domains import check_profile, check_two_computers, claim_domain, current_domain
 from trailpilot.errors import Failure, as_failure
 from trailpilot.parameters import require_known
 from trailpilot.paths import SHIPPED_MODEL
 from trailpilot.settings import SECTIONS, launch_settings
-from trailpilot.shared_memory import free_abandoned_segments
+from trailpilot.shared_memory import avoid_shared_memory, free_abandoned_segments
 
 from . import endings
 from .topics import DIAGNOSTICS, Topic
@@ -35,6 +35,8 @@ from .topics import DIAGNOSTICS, Topic
 
 class TrailpilotNode(Node):
     """`arguments` names the text parameters that a launch file hands on. Any parameter left empty keeps its default."""
+
+    steers = False  # whether the pilot's control passes through it, so that it may never block
 
     def __init__(self, name: str, *arguments: str) -> None:
         super().__init__(name, automatically_declare_parameters_from_overrides=True)
@@ -148,6 +150,9 @@ def run(make: Callable[[], TrailpilotNode], on_failure: Callable[[], None] = lam
     try:
         check_two_computers(os.getenv("TRAILPILOT_LOCAL", ""), os.getenv("TRAILPILOT_PEER", ""))
         free_abandoned_segments()
+        if getattr(make, "steers", False):
+            avoid_shared_memory()
+        check_profile()
         # Our nodes write no log files, which on a full disk would keep them from starting.
         arguments = [*sys.argv, "--ros-args", "--disable-external-lib-logs"]
         rclpy.init(args=arguments, signal_handler_options=SignalHandlerOptions.NO)

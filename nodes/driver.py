@@ -23,6 +23,8 @@ LAST_WORD = 0.5  # s that a final order to land gets to arrive
 
 
 class DriverNode(StayingNode):
+    steers = True
+
     def __init__(self) -> None:
         super().__init__("driver", "address", "model")
         address = checked_address(self.arguments["address"])
@@ -59,7 +61,7 @@ class DriverNode(StayingNode):
         self._link.command(messages.sticks_from(message), self.now())
 
     def _on_action(self, action: Action, _: Empty) -> None:
-        if self._link.session:
+        if self._link.session and (action == Action.LAND or not self._link.held_up(self.now())):
             self._link.session.act(action, self.now())
 
     def _on_flat_trim(self, _: Empty) -> None:

@@ -14,6 +14,8 @@ REPEAT_PERIOD = 0.045  # s
 
 
 class GamepadNode(StayingNode):
+    steers = True
+
     def __init__(self) -> None:
         super().__init__("gamepad")
         self._controller = Controller()

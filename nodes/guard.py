@@ -16,6 +16,8 @@ PERIOD = 0.04  # s
 class GuardNode(StayingNode):
     """Its own heartbeat says whether the drone is aloft, which a restarted supervisor cannot always find out."""
 
+    steers = True
+
     def __init__(self) -> None:
         super().__init__("guard")
         self._guard, self._state = Guard(self.settings.guard, self.now()), ""

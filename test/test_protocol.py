@@ -10,12 +10,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from trailpilot.bebop.channel import Channel, split_frames
+from trailpilot.bebop.link import Link
 from trailpilot.bebop.messages import Kind, Message
 from trailpilot.bebop.session import Session
 from trailpilot.control.craft import Action
 from trailpilot.control.motion import HOVER, Sticks
 from trailpilot.emulator.faults import Faults
-from trailpilot.emulator.firmware import Firmware
+from trailpilot.emulator.firmware import Firmware, sticks_of
 from trailpilot.settings import load_settings
 from trailpilot.sim.drone import Drone
 
@@ -195,3 +196,18 @@ def test_no_datagram_upsets_either_end(datagrams):
         wire.firmware.receive(datagram, wire.now)
         wire.run(0.05)
     assert np.isfinite(wire.drone.position).all()
+
+
+def test_the_driver_distrusts_commands_that_waited_through_its_own_stall():
+    link, sent = Link("127.0.0.9", SETTINGS, 0), []
+    link.session = Session(SETTINGS, sent.append, 0)
+
+    def forward(until, since):
+        for now in np.arange(since, until, DT):
+            link.tick(now)
+        link.command(HOVER, now)
+        link.command(Sticks(0.5), now)
+        return sticks_of(Message.decode(sent[-1][7:])).forward
+
+    assert [forward(0.5, 0), forward(2.1, 2), forward(2.5, 2.1)] == [0.5, 0, 0.5]
+    link.close()

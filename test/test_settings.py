@@ -4,6 +4,7 @@ import pytest
 import yaml
 
 from trailpilot.cli.launch_file import read_launch_file
+from trailpilot.domains import PROFILE, check_profile
 from trailpilot.errors import BadInput
 from trailpilot.paths import SHARE
 from trailpilot.settings import load_settings
@@ -89,6 +90,22 @@ def test_the_launch_reader_refuses_what_it_does_not_know(tmp_path, inner):
     (tmp_path / "x.launch.xml").write_text(f"<launch>{inner}</launch>")
     with pytest.raises(BadInput):
         read_launch_file(tmp_path / "x.launch.xml", {})
+
+
+@pytest.mark.parametrize("name", ["loopback", "two_computers"])
+def test_each_udp_profile_is_its_twin_without_shared_memory(name):
+    def words(file):
+        texts = [(element.text or "").strip() for element in ElementTree.parse(SHARE / "config" / file).iter()]
+        return [text for text in texts if text]
+
+    shared = {"frames", "SHM", "4194304", "33554432"}
+    assert words(f"{name}_udp.xml") == [word for word in words(f"{name}.xml") if word not in shared]
+
+
+def test_a_profile_that_fast_dds_would_pass_over_is_refused(monkeypatch, tmp_path):
+    monkeypatch.setenv(PROFILE, str(tmp_path / "missing.xml"))
+    with pytest.raises(BadInput, match="cannot be read"):
+        check_profile()
 
 
 def test_package_xml_declares_every_ros_package_that_a_node_imports():

@@ -5,11 +5,13 @@ import os
 import socket
 from collections.abc import Sequence
 from contextlib import suppress
+from xml.etree import ElementTree
 
 from trailpilot.bebop.network import checked_address
 from trailpilot.errors import BadInput
 
 DOMAINS = range(102)  # those whose ports ROS calls safe on Linux
+PROFILE = "FASTRTPS_DEFAULT_PROFILES_FILE"
 BEBOP_WIFI = ipaddress.ip_network("192.168.42.0/24")
 
 
@@ -29,6 +31,15 @@ def claim_domain(role: str, domains: Sequence[int]) -> tuple[int, socket.socket]
             return domain, held
     held.close()
     raise BadInput(f"another {role} is running in ROS domain {domains[-1]}; end it, or set another ROS_DOMAIN_ID")
+
+
+def check_profile() -> None:
+    """Fast DDS answers a profile that it cannot read by listening on every interface."""
+    if profile := os.getenv(PROFILE):
+        try:
+            ElementTree.parse(profile)
+        except (OSError, ElementTree.ParseError) as error:
+            raise BadInput(f"the network profile {profile} cannot be read ({error}); restore it") from None
 
 
 def check_two_computers(local: str, peer: str) -> None:

@@ -196,6 +196,7 @@ class Rig:
             self.publish(topics.JOY, joy)
 
     def _start(self, command: list[str], log: Path) -> subprocess.Popen[bytes]:
+        command = ["setpriv", "--pdeathsig", "TERM", *command]  # so that it ends even if this process is killed
         with log.open("wb") as file:
             return subprocess.Popen(command, cwd=SHARE, env=self.environment, stdout=file, stderr=file, process_group=0)
 

@@ -1,6 +1,7 @@
 """One fault in one stretch of flight, and what came of it."""
 
 import math
+import sys
 import time
 from typing import NamedTuple
 
@@ -72,6 +73,7 @@ def _cruise(rig: Rig, rng: np.random.Generator) -> None:
         if held := rig.wait(rng.uniform(1.3, 2.0), lambda: rig.mode != "auto"):
             rig.wait(0.1)
             rig.needless_holds.append(f"{rig.mode}: {rig.notice}")
+            print(f"before a fault, {rig.needless_holds[-1]}", file=sys.stderr, flush=True)
             rig.press(Control.TAKE_OVER)
         return not held
 

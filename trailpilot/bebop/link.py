@@ -28,14 +28,20 @@ class Link:
         self._discoverer = ThreadPoolExecutor(1)
         self._discovery: Future[int] | None = None
         self._failed_at = self._commanded_at = self._reckoned_at = -math.inf
+        self._ticked_at = self._woke_at = -math.inf
         self._sticks, self._camera = HOVER, (camera_tilt, 0.0)
         self._position = (0.0, 0.0, 0.0)
 
     def objection(self, now: float) -> str:
         return self.session.objection(now) if self.session else "no link to the drone"
 
+    def held_up(self, now: float) -> bool:
+        """Whether this process has just stood still, so that what reaches it now may be old."""
+        return now - self._ticked_at > COMMAND_TIMEOUT or now - self._woke_at < COMMAND_TIMEOUT
+
     def command(self, sticks: Sticks, now: float) -> None:
         """A change between moving and hovering is sent at once."""
+        sticks = HOVER if self.held_up(now) else sticks
         urgent = (sticks == HOVER) != (self._sticks == HOVER)
         self._sticks, self._commanded_at = sticks, now
         if urgent and self.session:
@@ -49,7 +55,9 @@ class Link:
 
     def tick(self, now: float) -> Odometry | None:
         """Returns odometry when the drone has sent new speeds."""
-        moved = False
+        if now - self._ticked_at > COMMAND_TIMEOUT:
+            self._woke_at = now
+        moved, self._ticked_at = False, now
         if self.session and self._port:
             for datagram in self._port.receive():
                 moved |= any(message.kind == Kind.SPEED for message in self.session.receive(datagram, now))

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from trailpilot.cli.options import add_config, add_model
 from trailpilot.errors import Failure
 
-SHARED_MEMORY = 450_000_000  # bytes: a segment for each node of a flight
+SHARED_MEMORY = 300_000_000  # bytes: a segment for each node of a flight that has one
 
 
 def add_arguments(parser: ArgumentParser) -> None:

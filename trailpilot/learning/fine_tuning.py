@@ -22,6 +22,7 @@ from trailpilot.recording.sources import open_source
 
 FEWEST, MOST = 10, 50_000  # labels
 REHEARSAL_SEEDS = 2**33  # added to the seed, so that these worlds are none that another command renders
+EMPHASIS = 9  # further draws of a lesson that the model is wholly unsure of
 HELD_OUT_EVERY = 2  # worlds
 
 
@@ -47,12 +48,13 @@ class FineTuning:
         }
         workshop = Workshop(out, [], job | {"seed": self.seed, "worlds": self.worlds, "frames": self.frames})
         data = self.data or workshop.render(self.worlds, self.frames, REHEARSAL_SEEDS + self.seed)
-        trained, held_out = hold_out(lessons)
+        mentor, (trained, held_out) = Classifier(self.model), hold_out(lessons)
+        trained = [one for one in trained for _ in range(1 + round(EMPHASIS * mentor(one.image).uncertainty))]
         material = Material(
             read_dataset(data, HELD_OUT_EVERY),
             lessons=trained,
             held_out_lessons=held_out,
-            mentor=Classifier(self.model),
+            mentor=mentor,
         )
         notes = {"learnt_from": before.training, "lessons": len(lessons), "new_lessons": len(lessons) - len(known)}
         card, _ = workshop.train_on(self.model, self.recipe, material, self.seed, notes)

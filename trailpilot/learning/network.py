@@ -81,11 +81,11 @@ class Network(nn.Module):
         nn.init.zeros_(self.no_trail.out.weight)  # so that a recipe which leaves it untrained always sees a trail
         nn.init.constant_(self.no_trail.out.bias, -3)
 
-    def learning(self, frozen_trunk: bool) -> "Network":
-        """In training mode. A frozen trunk keeps what real photographs taught it, when there are none to train on."""
-        self.train(not frozen_trunk)
-        if frozen_trunk:
-            nn.ModuleList([self.stride8, self.stride16, self.stride32]).requires_grad_(False)
+    def learning(self, cautious: bool) -> "Network":
+        """In training mode. Caution keeps most of what real photographs taught it, when there are none to train on."""
+        self.train(not cautious)
+        if cautious:
+            self.stride8.requires_grad_(False)
             nn.ModuleList([self.read, self.classes]).requires_grad_(not self.reads_map)  # geometry is the same anywhere
             nn.ModuleList([self.classes, self.no_trail]).train()
         return self

@@ -11,7 +11,9 @@ class Recipe:
     steps: int = parameter("optimiser steps", 1, 10**6, default=9000)
     learning_rate: float = parameter("the classifier's peak learning rate", 0, 1, default=2e-3)
     pretrained: bool = parameter("start the trunk from ImageNet weights", default=True)
-    frozen_trunk: bool = parameter("keep the backbone and every batch norm's statistics as they are", default=False)
+    cautious: bool = parameter(
+        "freeze the first layers, the batch norms' statistics and the class heads", default=False
+    )
 
     # What a batch holds.
     source: int = parameter("simulator frames as they are", 0, 1024, default=16)
@@ -78,9 +80,9 @@ RECIPES = {
 ADAPTATION = Recipe(steps=1000, learning_rate=3e-4, gan_share=0.5)
 LEARNING = Recipe(
     steps=120,
-    learning_rate=1.5e-3,
+    learning_rate=4e-4,
     no_trail=2,
-    frozen_trunk=True,
+    cautious=True,
     source=18,
     transferred=0,
     photographs=0,

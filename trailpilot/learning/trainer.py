@@ -111,7 +111,7 @@ class Trainer:
                 terms["adversarial"] = recipe.kappa * self._contest(rng, transferred)
                 terms["content"] = recipe.gamma * losses.content(batch.images[:count], transferred, batch.masks[:count])
             images = torch.cat([relight(transferred, recipe.weather), images])
-        terms |= self._supervision(self.network.learning(recipe.frozen_trunk)(images), batch)
+        terms |= self._supervision(self.network.learning(recipe.cautious)(images), batch)
 
         total = torch.stack(list(terms.values())).sum()
         if not total.isfinite():
