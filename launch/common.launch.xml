@@ -3,7 +3,8 @@
 <launch>
   <arg name="local" default="" description="this computer, on the link to a second one"/>
   <arg name="peer" default="" description="the other computer"/>
-  <let name="alone" value="$(equals '$(var peer)' '')"/>
+  <!-- ros2 launch does not find empty text equal to empty text. -->
+  <let name="alone" value="$(equals 'at$(var peer)' 'at')"/>
 
   <!-- The profile alone keeps traffic on loopback. The LOCALHOST range would add sockets that listen on every address. -->
   <set_env name="RMW_IMPLEMENTATION" value="rmw_fastrtps_cpp"/>

@@ -106,6 +106,9 @@ def test_a_profile_that_fast_dds_would_pass_over_is_refused(monkeypatch, tmp_pat
     monkeypatch.setenv(PROFILE, str(tmp_path / "missing.xml"))
     with pytest.raises(BadInput, match="cannot be read"):
         check_profile()
+    monkeypatch.setenv(PROFILE, str(SHARE / "config/two_computers.xml"))
+    with pytest.raises(BadInput, match="needs TRAILPILOT_LOCAL"):
+        check_profile()
 
 
 def test_package_xml_declares_every_ros_package_that_a_node_imports():

@@ -2,6 +2,7 @@
 
 import ipaddress
 import os
+import re
 import socket
 from collections.abc import Sequence
 from contextlib import suppress
@@ -37,9 +38,11 @@ def check_profile() -> None:
     """Fast DDS answers a profile that it cannot read by listening on every interface."""
     if profile := os.getenv(PROFILE):
         try:
-            ElementTree.parse(profile)
+            text = "".join(ElementTree.parse(profile).getroot().itertext())
         except (OSError, ElementTree.ParseError) as error:
             raise BadInput(f"the network profile {profile} cannot be read ({error}); restore it") from None
+        if unset := [name for name in re.findall(r"\$\{(\w+)\}", text) if not os.getenv(name)]:
+            raise BadInput(f"the network profile {profile} needs {unset[0]}; give local and peer")
 
 
 def check_two_computers(local: str, peer: str) -> None:

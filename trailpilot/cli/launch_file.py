@@ -33,7 +33,7 @@ CHILDREN = {
     "include": {"arg"},
     "node": {"param", "env"},
 }
-SUBSTITUTION = re.compile(r"\$\(equals '\$\(var (\w+)\)' '(\w*)'\)|\$\((.*?)\)")
+SUBSTITUTION = re.compile(r"\$\(equals '(\w*)\$\(var (\w+)\)' '(\w+)'\)|\$\((.*?)\)")
 
 
 @dataclass(frozen=True)
@@ -83,9 +83,9 @@ class _Reader:
     def _attributes(self, element: ElementTree.Element, path: Path) -> dict[str, str]:
         def substitute(match: re.Match[str]) -> str:
             known = {"dirname": str(path.parent)} | {f"var {name}": value for name, value in self.variables.items()}
-            if (key := match[3] or f"var {match[1]}") not in known:
+            if (key := match[4] or f"var {match[2]}") not in known:
                 raise BadInput(f"{path}: cannot work out {match[0]}")
-            return known[key] if match[3] else str(known[key] == match[2]).lower()
+            return known[key] if match[4] else str(match[1] + known[key] == match[3]).lower()
 
         return {name: SUBSTITUTION.sub(substitute, value) for name, value in element.attrib.items()}
 

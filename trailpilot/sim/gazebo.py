@@ -27,7 +27,7 @@ BINDINGS = [("gz.transport", "gz.msgs"), ("gz.transport13", "gz.msgs10")]  # Jet
 DISCOVERY_PORTS = (10317, 10318)
 PATIENCE = 300.0  # s to load a world or render a frame
 FIRST_ANSWER, ATTEMPTS = 20.0, 3  # s; servers
-STEP_ANSWER = 20.0  # s
+STEP_ANSWER = 10.0  # s, while warming up
 STEP = 1_000_000  # ns, the world's max_step_size
 
 # Runs the server in a process group that ends when standard input closes, which it does however this process dies.
@@ -96,8 +96,7 @@ class Gazebo:
     def render(self, pose: CameraPose) -> Image:
         if not self._place(pose, PATIENCE):
             raise Failure(f"Gazebo did not answer for {PATIENCE:.0f} s")
-        if not self._step():
-            raise Failure(f"Gazebo did not answer a step in {STEP_ANSWER:.0f} s")
+        self._step(0.1)  # the frame is the proof: if it overtakes the answer, it holds that up until the wait is over
         frame = self._wait_for_frame(PATIENCE)
         if frame is None:
             raise Failure(f"Gazebo rendered nothing for {PATIENCE:.0f} s")
@@ -119,7 +118,7 @@ class Gazebo:
     def _warm_up(self) -> bool:
         """Step until frames flow: those rendered before the subscription is known are lost."""
         deadline = time.monotonic() + PATIENCE
-        while self._step():
+        while self._step(STEP_ANSWER):
             if self._wait_for_frame(0.5) is not None:
                 return True
             if time.monotonic() > deadline:
@@ -134,10 +133,10 @@ class Gazebo:
             entry.orientation.x, entry.orientation.y, entry.orientation.z, entry.orientation.w = quaternion
         return any(self._request("set_pose_vector", poses, 0.5) for _ in range(round(2 * seconds)))
 
-    def _step(self) -> bool:
+    def _step(self, seconds: float) -> bool:
         """Never asked twice: a step that was not counted would pair every later frame with the wrong pose."""
         self._stamp += STEP
-        return self._request("control", self._messages["WorldControl"](pause=True, multi_step=1), STEP_ANSWER)
+        return self._request("control", self._messages["WorldControl"](pause=True, multi_step=1), seconds)
 
     def _request(self, service: str, request: Any, seconds: float) -> bool:
         reply = self._messages["Boolean"]
