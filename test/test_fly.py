@@ -28,6 +28,9 @@ SIGNALS = [signal.SIGINT, signal.SIGHUP, signal.SIGKILL, signal.SIGTERM]
 ENDINGS = list(
     itertools.product(SIGNALS, [False, True]) if LAUNCHER else zip(SIGNALS, [False] * 3 + [True], strict=True)
 )
+# Each node is either killed or stopped here, and the supervisor and driver both. The campaign does all.
+SPARED = {f"{name} killed" for name in ("camera", "steering", "video")}
+SPARED |= {f"{name} stopped" for name in ("classifier", "monitor", "guard")}
 
 
 @pytest.fixture(scope="module")
@@ -59,7 +62,7 @@ def flight(request, rig):
 
 @pytest.mark.parametrize(
     ("flight", "fault"),
-    [("external driver" if fault.external else "our driver", fault) for fault in FAULTS],
+    [("external driver" if fault.external else "our driver", fault) for fault in FAULTS if fault.name not in SPARED],
     indirect=["flight"],
     ids=lambda value: getattr(value, "name", value),
     scope="module",
