@@ -99,7 +99,7 @@ def test_a_whole_flight_on_loopback_is_recorded_and_reported(rig):
 def test_any_ending_hovers_then_lands_and_leaves_nothing(rig, number, external):
     in_auto(rig, external=external)
     for _ in range(3 if number == signal.SIGINT else 1):
-        os.killpg(rig.process.pid, number)
+        (os.kill if number == signal.SIGKILL else os.killpg)(rig.process.pid, number)  # nodes may share its group
         rig.wait(0.1)
     rig.require(lambda: rig.drone.state == "landing", "a landing")
     assert rig.pcmds[-1][1] == HOVER
