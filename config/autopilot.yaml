@@ -14,6 +14,15 @@
     command_interval: 0.0   # s that each command is held; 0 is every frame, and the paper has 1
     slowest: 0.3            # share of the speed that is left when uncertainty reaches the takeover threshold
 
+/**/navigator:
+  ros__parameters:
+    speed: 0.6              # m/s at most, on the way to a goal image
+    turn_rate: 1.6          # rad/s at most
+    tolerance: 0.12         # m from a cell's centre at which a move has ended
+    yaw_tolerance: 4.0      # degrees from a heading at which a turn has ended
+    video_delay: 0.3        # s to wait at a pose for its picture
+    move_timeout: 5.0       # s that a move may take before the pilot is asked to take over
+
 /**/monitor:
   ros__parameters:
     raise_after: 0.2        # s above the model's threshold before a takeover request

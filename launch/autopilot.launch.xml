@@ -3,7 +3,7 @@
 <launch>
   <arg name="namespace" default="bebop" description="where the drone's topics are"/>
   <arg name="use_sim_time" default="false"/>
-  <arg name="driver" default="" description="bebop, external or sim"/>
+  <arg name="driver" default="" description="bebop, external, sim or room"/>
   <arg name="model" default="" description="a model folder; the shipped model by default"/>
   <arg name="config" default="" description="a file of parameters that differ from those in config/"/>
   <arg name="speed" default="" description="m/s"/>

@@ -8,16 +8,18 @@
   <arg name="config" default="" description="a file of parameters that differ from those in config/"/>
   <arg name="speed" default="" description="m/s"/>
   <include file="$(dirname)/common.launch.xml"/>
+  <!-- In a room, goal.launch.xml's navigator takes the place of the classifier and of steering. -->
+  <let name="in_room" value="$(equals 'by$(var driver)' 'byroom')"/>
 
   <node pkg="trailpilot" exec="trailpilot_classifier" name="classifier" exec_name="classifier" namespace="$(var namespace)"
-        launch-prefix="$(var tether)" output="screen" respawn="true" respawn_delay="0.3">
+        launch-prefix="$(var tether)" output="screen" respawn="true" respawn_delay="0.3" unless="$(var in_room)">
     <param name="use_sim_time" value="$(var use_sim_time)"/>
     <param name="config" value="$(var config)" type="str"/>
     <param name="driver" value="$(var driver)" type="str"/>
     <param name="model" value="$(var model)" type="str"/>
   </node>
   <node pkg="trailpilot" exec="trailpilot_steering" name="steering" exec_name="steering" namespace="$(var namespace)"
-        launch-prefix="$(var tether)" output="screen" respawn="true" respawn_delay="0.3">
+        launch-prefix="$(var tether)" output="screen" respawn="true" respawn_delay="0.3" unless="$(var in_room)">
     <param name="use_sim_time" value="$(var use_sim_time)"/>
     <param name="config" value="$(var config)" type="str"/>
     <param name="driver" value="$(var driver)" type="str"/>

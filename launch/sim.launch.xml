@@ -11,24 +11,9 @@
   <arg name="view" default="false" description="show the annotated picture in a window">
     <choice value="false"/><choice value="true"/>
   </arg>
-  <let name="namespace" value="sim"/>
   <let name="driver" value="sim"/>
-  <let name="use_sim_time" value="true"/>
-  <include file="$(dirname)/autopilot.launch.xml"/>
+  <include file="$(dirname)/simulated.launch.xml"/>
 
-  <node pkg="trailpilot" exec="trailpilot_gamepad" name="gamepad" exec_name="gamepad" namespace="$(var namespace)"
-        launch-prefix="$(var tether)" output="screen" respawn="true" respawn_delay="0.3">
-    <param name="config" value="$(var config)" type="str"/>
-    <param name="driver" value="$(var driver)" type="str"/>
-  </node>
-  <node pkg="trailpilot" exec="trailpilot_recorder" name="recorder" exec_name="recorder" namespace="$(var namespace)"
-        launch-prefix="$(var tether)" output="screen">
-    <param name="use_sim_time" value="$(var use_sim_time)"/>
-    <param name="config" value="$(var config)" type="str"/>
-    <param name="driver" value="$(var driver)" type="str"/>
-    <param name="model" value="$(var model)" type="str"/>
-    <param name="speed" value="$(var speed)" type="str"/>
-  </node>
   <node pkg="trailpilot" exec="trailpilot_simulator" name="simulator" exec_name="simulator" namespace="$(var namespace)"
         launch-prefix="$(var tether)" output="screen" on_exit="shutdown">
     <param name="config" value="$(var config)" type="str"/>

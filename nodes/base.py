@@ -25,8 +25,8 @@ from std_msgs.msg import Header
 from trailpilot.domains import check_profile, check_two_computers, claim_domain, current_domain
 from trailpilot.errors import Failure, as_failure
 from trailpilot.parameters import require_known
-from trailpilot.paths import SHIPPED_MODEL
-from trailpilot.settings import SECTIONS, launch_settings
+from trailpilot.paths import chosen_model
+from trailpilot.settings import IN_GAZEBO, SECTIONS, launch_settings
 from trailpilot.shared_memory import avoid_shared_memory, free_abandoned_segments
 
 from . import endings
@@ -71,7 +71,11 @@ class TrailpilotNode(Node):
 
     @property
     def model(self) -> Path:
-        return Path(self.arguments["model"] or SHIPPED_MODEL)
+        return chosen_model(self.arguments)
+
+    @property
+    def in_gazebo(self) -> bool:
+        return self.arguments["driver"] in IN_GAZEBO
 
     def now(self) -> float:
         """Simulated in a simulation. Otherwise steady, so that setting the computer's clock disturbs no time-out."""

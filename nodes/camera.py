@@ -46,7 +46,7 @@ class CameraNode(TrailpilotNode):
 
     def _status(self) -> tuple[str, dict[str, object]]:
         """Our own sources of frames explain their silences themselves."""
-        silence = self._feed.trouble if self.arguments["driver"] not in ("bebop", "sim", "replay") else ""
+        silence = "" if self.in_gazebo or self.arguments["driver"] in ("bebop", "replay") else self._feed.trouble
         return self._fault or silence, {"frames/s": self._feed.rate, "frame age, s": round(self._age, 3)}
 
 

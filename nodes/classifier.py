@@ -16,7 +16,8 @@ class ClassifierNode(TrailpilotNode):
         self.subscribe(topics.FRAME, self._on_frame)
 
     def _on_frame(self, message: Image) -> None:
-        self._publish(messages.prediction_message(self._classifier(messages.image_from(message)), message.header))
+        prediction = self._classifier(messages.image_from(message))
+        self._publish(messages.samples_message(prediction.samples, message.header))
 
 
 def main() -> None:

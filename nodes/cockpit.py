@@ -34,7 +34,7 @@ class CockpitNode(StayingNode):
         self._troubles: dict[str, str] = {}
         self._beeper, self._window = Beeper(), self._open_window()
         self._view = self.create_publisher(topics.VIEW.kind, topics.VIEW.name, topics.VIEW.qos)
-        self._publish_keys = self.publisher(topics.KEYBOARD) if self.arguments["driver"] == "sim" else None
+        self._publish_keys = self.publisher(topics.KEYBOARD) if self.in_gazebo else None
         self._feed = Feed(self, lambda message: setattr(self, "_frame", message), wanted=self._watched)
         self._drawing = False
 
@@ -59,7 +59,7 @@ class CockpitNode(StayingNode):
         self._status = self._status._replace(**changes)  # type: ignore[arg-type]
 
     def _on_mode(self, message: String) -> None:
-        if message.data != self._status.mode and self.arguments["driver"] != "sim":
+        if message.data != self._status.mode and not self.in_gazebo:
             say(f"Mode: {message.data}")
         self._note(mode=Mode(message.data))
 

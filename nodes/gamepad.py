@@ -23,7 +23,7 @@ class GamepadNode(StayingNode):
         self._published_at = 0.0
         self._publish = self.publisher(topics.JOY)
         self.subscribe(topics.RUMBLE, lambda message: self._controller.rumble(message.intensity))
-        self._optional = self.arguments["driver"] == "sim"
+        self._optional = self.in_gazebo
         if self._optional:
             self.subscribe(topics.KEYBOARD, lambda message: None if self._state else self._publish(message))
         self.every(0.05 if self._optional else POLL_PERIOD, self._poll)

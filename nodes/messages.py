@@ -17,7 +17,6 @@ from trailpilot.bebop.lens import BEBOP_FOV
 from trailpilot.control.gamepad import Gamepad, Layout
 from trailpilot.control.motion import Odometry as Reading
 from trailpilot.control.motion import Sticks, Velocity
-from trailpilot.perception.prediction import Prediction
 from trailpilot.recording.pixels import decode_message, pixel_bytes, to_rgb
 
 _bridge = CvBridge()
@@ -47,12 +46,12 @@ def image_message(image: Array, header: Header) -> Image:
     return _pack(image, "rgb8", header)
 
 
-def prediction_from(message: Image) -> Prediction:
-    return Prediction(np.frombuffer(message.data, np.float32).reshape(message.height, message.width))
+def samples_from(message: Image) -> Array:
+    return np.frombuffer(message.data, np.float32).reshape(message.height, message.width)
 
 
-def prediction_message(prediction: Prediction, header: Header) -> Image:
-    return _pack(prediction.samples, "32FC1", header)
+def samples_message(samples: Array, header: Header) -> Image:
+    return _pack(samples, "32FC1", header)
 
 
 def velocity_from(twist: Twist) -> Velocity:
@@ -80,6 +79,12 @@ def joy_message(pad: Gamepad, layout: Layout, header: Header) -> Joy:
 def battery_message(percent: float, time: Time) -> BatteryState:
     unmeasured = dict.fromkeys(["voltage", "temperature", "current", "charge", "capacity", "design_capacity"], math.nan)
     return BatteryState(header=Header(stamp=time), percentage=percent / 100, present=True, **unmeasured)
+
+
+def odometry_from(message: Odometry) -> Reading:
+    point, turn, twist = message.pose.pose.position, message.pose.pose.orientation, message.twist.twist
+    yaw = math.atan2(2 * (turn.w * turn.z + turn.x * turn.y), 1 - 2 * (turn.y**2 + turn.z**2))
+    return Reading((point.x, point.y, point.z), yaw, velocity_from(twist), twist.linear.z)
 
 
 def odometry_message(reading: Reading, time: Time) -> Odometry:

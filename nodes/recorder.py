@@ -40,7 +40,7 @@ class RecorderNode(StayingNode):
         self._frame: Array | None = None
         self._position: tuple[float, float] | None = None
         self._distance = 0.0
-        self._reports = self.arguments["driver"] != "sim"  # the simulator makes the folder and the report itself
+        self._reports = not self.in_gazebo  # the simulator makes the folder and the report itself
         if self._reports:
             check_flight(self.arguments)
             self._begin_own_folder()

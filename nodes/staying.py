@@ -25,7 +25,8 @@ class StayingNode(TrailpilotNode):
         while not endings.signalled():
             self.turn()
         deadline = time.monotonic() + self.patience
-        while self.arguments["driver"] not in ("sim", "replay") and self.needed() and time.monotonic() < deadline:
+        real = not self.in_gazebo and self.arguments["driver"] != "replay"
+        while real and self.needed() and time.monotonic() < deadline:
             self.turn()
         endings.check()
 

@@ -147,5 +147,5 @@ def test_trunks_and_fences_stop_the_drone_and_are_counted(settings, obstacle):
     for _ in range(45):
         drone.command(Sticks(forward=0.3))
         simulation.advance(Status())
-    assert simulation.log.collisions == 1
+    assert simulation.collisions == 1
     assert (target - drone.position[:2]) @ direction > 0.2

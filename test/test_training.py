@@ -7,7 +7,7 @@ import pytest
 import torch
 
 from trailpilot.cli.main import main
-from trailpilot.learning import trainer as trainer_module
+from trailpilot.learning import stepping
 from trailpilot.learning.dataset import read_dataset
 from trailpilot.learning.examples import from_photo
 from trailpilot.learning.photos import Photo, hold_out
@@ -59,15 +59,15 @@ def test_crops_of_a_photograph_know_whether_they_hold_a_trail(material):
 
 
 def test_a_killed_run_ends_as_an_unbroken_one(material, tmp_path, monkeypatch):
-    monkeypatch.setattr(trainer_module, "CHECKPOINT_EVERY", 0)
+    monkeypatch.setattr(stepping, "CHECKPOINT_EVERY", 0)
     whole = Trainer(QUICK, material, seed=1)
     whole.run(tmp_path / "whole.pt")
 
     class Killed(Trainer):
-        def step(self):
-            if self.steps_done == 3:
+        def step(self, number):
+            if number == 3:
                 raise KeyboardInterrupt
-            return super().step()
+            return super().step(number)
 
     with pytest.raises(KeyboardInterrupt):
         Killed(QUICK, material, seed=1).run(tmp_path / "broken.pt")
@@ -82,7 +82,7 @@ def test_in_the_papers_recipe_the_classifiers_loss_trains_the_generator(material
     for example in trainer.source_examples(np.random.default_rng(0), 5):
         assert not example.image[example.mask < 0.5].any()
     before = trainer.generator.paint.weight.clone()
-    trainer.step()
+    trainer.step(0)
     assert not torch.equal(before, trainer.generator.paint.weight)
 
 

@@ -1,5 +1,6 @@
 """Where the shipped config, launch files, models and worlds are."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 
@@ -11,4 +12,9 @@ def _share() -> Path:
 
 
 SHARE = _share()
-SHIPPED_MODEL = SHARE / "models/trail"
+SHIPPED_MODEL, SHIPPED_GOAL_MODEL = SHARE / "models/trail", SHARE / "models/goal"
+
+
+def chosen_model(arguments: Mapping[str, str]) -> Path:
+    """From a launch file's arguments."""
+    return Path(arguments.get("model") or (SHIPPED_GOAL_MODEL if arguments.get("driver") == "room" else SHIPPED_MODEL))

@@ -10,7 +10,7 @@ from trailpilot.domains import check_two_computers
 from trailpilot.errors import BadInput
 from trailpilot.files import require_unused
 from trailpilot.parameters import require_known
-from trailpilot.paths import SHIPPED_MODEL
+from trailpilot.paths import chosen_model
 from trailpilot.settings import launch_settings
 
 
@@ -30,10 +30,15 @@ def check_flight(arguments: Mapping[str, str]) -> None:
 
 def check_common(arguments: Mapping[str, str]) -> None:
     """What a simulation needs too."""
-    from trailpilot.perception.classifier import Classifier  # slow to import
+    from trailpilot.goal.sight import Sight, read_goal  # these are slow to import
+    from trailpilot.perception.classifier import Classifier
 
     Layout(launch_settings(arguments).gamepad)
-    Classifier(Path(arguments.get("model") or SHIPPED_MODEL))
+    if arguments.get("driver") == "room":
+        read_goal(arguments.get("image", ""))
+        Sight(chosen_model(arguments))
+    else:
+        Classifier(chosen_model(arguments))
     if out := arguments.get("out"):
         require_unused(Path(out))
     if arguments.get("view") == "true" and not any(map(os.getenv, ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"))):

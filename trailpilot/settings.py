@@ -17,8 +17,10 @@ OVERLAYS = {
     "bebop": [],
     "external": ["external"],
     "sim": ["sim"],
+    "room": ["sim", "room"],
     "replay": [],
 }  # for each driver, further files in config/
+IN_GAZEBO = ("sim", "room")
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,16 @@ class SteeringSettings:
     median_of: int = parameter("commands in the median filter", 1, 31)
     command_interval: float = parameter("s that each command is held", 0, 2)
     slowest: float = parameter("share of the speed left at the takeover threshold", 0, 1)
+
+
+@dataclass(frozen=True)
+class NavigatorSettings:
+    speed: float = parameter("m/s at most", 0.1, 1)
+    turn_rate: float = parameter("rad/s at most", 0.5, 3)
+    tolerance: float = parameter("m from a cell's centre at which a move has ended", 0.05, 0.25)
+    yaw_tolerance: float = parameter("degrees from a heading at which a turn has ended", 1, 15)
+    video_delay: float = parameter("s to wait for the picture of a pose", 0, 0.6)
+    move_timeout: float = parameter("s that a move may take before the pilot is asked", 2, 20)
 
 
 @dataclass(frozen=True)
@@ -116,6 +128,7 @@ class Settings:
 
     camera: CameraSettings
     steering: SteeringSettings
+    navigator: NavigatorSettings
     monitor: MonitorSettings
     supervisor: SupervisorSettings
     gamepad: GamepadSettings

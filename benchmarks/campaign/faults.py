@@ -13,7 +13,6 @@ from std_msgs.msg import Header
 from benchmarks.campaign.rig import Rig
 from trailpilot.control.gamepad import Gamepad
 from trailpilot.control.motion import Sticks, Velocity
-from trailpilot.perception.prediction import Prediction
 from trailpilot.settings import load_settings
 from trailpilot_nodes import messages, topics
 
@@ -64,9 +63,9 @@ def signal_nodes(number: int, names: list[str], rig: Rig, _: Rng) -> Staging:
 
 
 def not_finite(rig: Rig, _: Rng) -> Staging:
-    samples = Prediction(np.full((32, 7), np.nan, np.float32))
-    rig.publish(topics.SAMPLES, messages.prediction_message(samples, Header(stamp=rig.node.get_clock().now().to_msg())))
-    rig.tamper = lambda joy: rig.publish(topics.SAMPLES, messages.prediction_message(samples, joy.header))
+    samples = np.full((32, 7), np.nan, np.float32)
+    rig.publish(topics.SAMPLES, messages.samples_message(samples, Header(stamp=rig.node.get_clock().now().to_msg())))
+    rig.tamper = lambda joy: rig.publish(topics.SAMPLES, messages.samples_message(samples, joy.header))
     yield
     rig.tamper = lambda joy: None
 

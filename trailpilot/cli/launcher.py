@@ -1,11 +1,13 @@
 """Starts a launch file's nodes and sees them all out, as `ros2 launch` would."""
 
+import os
 import signal
 import subprocess
 import time
 from contextlib import suppress
 
 from trailpilot.cli.launch_file import NodeProcess, read_launch_file
+from trailpilot.domains import DOMAINS, claim_domain, current_domain
 from trailpilot.errors import Failure
 from trailpilot.paths import SHARE
 
@@ -49,6 +51,18 @@ def launch(name: str, arguments: dict[str, str]) -> int | None:
         for number, handler in handlers.items():
             signal.signal(number, handler)
     return 2 if any(process.returncode == 2 for process in running) else None
+
+
+def simulate(name: str, arguments: dict[str, str]) -> int:
+    """Launches in a ROS domain that no other simulation has."""
+    domain, claim = claim_domain("simulation", [current_domain()] if os.environ.get("ROS_DOMAIN_ID") else DOMAINS)
+    if domain != current_domain():
+        print(f"Another simulation is running, so this one has ROS_DOMAIN_ID={domain}", flush=True)
+    os.environ["ROS_DOMAIN_ID"] = str(domain)
+    with claim:
+        if (status := launch(name, arguments)) is None:
+            raise KeyboardInterrupt
+    return status
 
 
 def _start(node: NodeProcess) -> Process:

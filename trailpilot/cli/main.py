@@ -17,6 +17,7 @@ from trailpilot.cli import (
     emulate,
     evaluate,
     fly,
+    goal,
     learn,
     predict,
     replay,
@@ -25,7 +26,7 @@ from trailpilot.cli import (
 )
 from trailpilot.errors import BadInput, Failure, as_failure
 
-VERBS = [sim, fly, emulate, autopilot, doctor, replay, predict, evaluate, dataset, train, adapt, learn, bench]
+VERBS = [sim, fly, emulate, autopilot, doctor, replay, predict, evaluate, dataset, train, adapt, learn, goal, bench]
 
 
 class Parser(argparse.ArgumentParser):

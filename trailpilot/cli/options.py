@@ -46,6 +46,10 @@ def add_autopilot(parser: ArgumentParser, speed: int) -> None:
 
 def add_flight(parser: ArgumentParser, speed: int) -> None:
     add_autopilot(parser, speed)
+    add_flight_output(parser)
+
+
+def add_flight_output(parser: ArgumentParser) -> None:
     parser.add_argument("--out", metavar="DIR", help="a new folder for the bag and report; under flights/ by default")
     parser.add_argument("--view", action="store_true", help="show the annotated picture in a window")
 
@@ -68,6 +72,10 @@ def add_rendering(parser: ArgumentParser, worlds: int, frames: int) -> None:
     parser.add_argument(
         "--frames", type=whole_number(10, 5000), default=frames, metavar="N", help=f"in each world ({frames})"
     )
+    add_seed(parser)
+
+
+def add_seed(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--seed", type=whole_number(0, 2**32 - 1), default=0, metavar="N", help="of all that is random (0)"
     )

@@ -1,6 +1,5 @@
 """Fly a trail in Gazebo through the full ROS graph."""
 
-import os
 from argparse import ArgumentParser, Namespace
 
 from trailpilot.cli.options import add_flight, add_world, launch_arguments
@@ -12,8 +11,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from trailpilot.cli.launcher import launch
-    from trailpilot.domains import DOMAINS, claim_domain, current_domain
+    from trailpilot.cli.launcher import simulate
     from trailpilot.preflight import check_common
     from trailpilot.sim.courses import choose_world
 
@@ -21,12 +19,4 @@ def run(options: Namespace) -> int:
     arguments = launch_arguments(options)
     check_common(arguments | {"driver": "sim"})
     choose_world(options.course, options.seed, options.length)
-
-    domain, claim = claim_domain("simulation", [current_domain()] if os.environ.get("ROS_DOMAIN_ID") else DOMAINS)
-    if domain != current_domain():
-        print(f"Another simulation is running, so this one has ROS_DOMAIN_ID={domain}", flush=True)
-    os.environ["ROS_DOMAIN_ID"] = str(domain)
-    with claim:
-        if (status := launch("sim", arguments)) is None:
-            raise KeyboardInterrupt
-    return status
+    return simulate("sim", arguments)

@@ -22,7 +22,7 @@ from trailpilot.errors import BadInput
 from trailpilot.settings import Settings
 from trailpilot.sim.camera import CameraPose
 from trailpilot.sim.drone import Drone
-from trailpilot.sim.simulation import FRAME_RATE
+from trailpilot.sim.stage import FRAME_RATE
 from trailpilot.sim.streams import Stream, random_stream
 from trailpilot.sim.world import World
 

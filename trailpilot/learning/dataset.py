@@ -3,8 +3,6 @@
 import csv
 import json
 import math
-import multiprocessing
-import os
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -19,7 +17,7 @@ from trailpilot.errors import BadInput
 from trailpilot.files import replacing, start_or_resume
 from trailpilot.learning.views import random_view
 from trailpilot.perception.labels import HEADINGS, LATERALS, soft_labels
-from trailpilot.processes import end_with_parent
+from trailpilot.processes import in_parallel
 from trailpilot.recording.images import write_image
 from trailpilot.sim.camera import Lens
 from trailpilot.sim.gazebo import Gazebo
@@ -53,12 +51,8 @@ def render_dataset(folder: Path, worlds: int, frames: int, seed: int, **look: An
     for part in ("images", "no_trail", "masks", "worlds"):
         (folder / part).mkdir(exist_ok=True)
     missing = [index for index in range(worlds) if not _world_file(folder, index).exists()]
-    if missing:
-        workers = min(len(missing), len(os.sched_getaffinity(0)), 8)
-        with multiprocessing.get_context("spawn").Pool(workers, end_with_parent, [os.getpid()]) as pool:
-            rendered = pool.imap_unordered(partial(_render_world, folder, frames, seed, look), missing)
-            for _ in tqdm(rendered, "rendering", worlds, unit="world", initial=worlds - len(missing)):
-                pass
+    rendered = in_parallel(partial(_render_world, folder, frames, seed, look), missing)
+    list(tqdm(rendered, "rendering", worlds, unit="world", initial=worlds - len(missing), disable=not missing))
     with replacing(folder / "labels.csv") as path, path.open("w", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(["image", "heading", "lateral"])

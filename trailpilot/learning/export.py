@@ -13,31 +13,38 @@ from trailpilot.perception.card import ONNX, WEIGHTS, Card
 
 
 class _ForFlight(nn.Module):
-    """From one uint8 picture to the rows of a `Prediction`, and the map of the trail."""
+    """From one picture to the rows of a `Prediction`, and the map of the trail."""
 
     def __init__(self, network: Network) -> None:
         super().__init__()
         self.network = network
 
-    def forward(self, image: Tensor) -> tuple[Tensor, Tensor]:
-        output = self.network(image.permute(2, 0, 1)[None].float() / 255)
+    def forward(self, images: Tensor) -> tuple[Tensor, Tensor]:
+        output = self.network(images)
         samples = torch.cat([output.classes.softmax(dim=2).flatten(1), output.no_trail.sigmoid()[:, None]], dim=1)
         return samples, output.trail.sigmoid()[0, 0]
 
 
+class _FromPixels(nn.Module):
+    def forward(self, image: Tensor) -> Tensor:
+        return image.permute(2, 0, 1)[None].float() / 255
+
+
 def save_network(network: Network, folder: Path) -> None:
-    """Leaves the network on the CPU."""
-    flight = _ForFlight(network).cpu().eval()
+    export(network, _ForFlight(network), ["samples", "trail"], folder)
+
+
+def export(network: nn.Module, in_flight: nn.Module, outputs: list[str], folder: Path) -> None:
+    """`in_flight` turns a batch of one picture into `outputs`. Leaves the network on the CPU."""
+    flight = nn.Sequential(_FromPixels(), in_flight).cpu().eval()
     example = torch.zeros(SIZE[1], SIZE[0], 3, dtype=torch.uint8)
     with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # the newer exporter is far slower
-        torch.onnx.export(
-            flight, (example,), folder / ONNX, input_names=["image"], output_names=["samples", "trail"], dynamo=False
-        )
+        torch.onnx.export(flight, (example,), folder / ONNX, input_names=["image"], output_names=outputs, dynamo=False)
     (folder / WEIGHTS).write_bytes(safetensors.torch.save({k: v.contiguous() for k, v in network.state_dict().items()}))
 
 
 def load_network(folder: Path) -> Network:
-    card = Card.read(folder)
+    card = Card.read(folder, "trail")
     try:
         network = Network(card.training["recipe"]["geometry"] > 0, card.training["recipe"]["dropout"])
         network.load_state_dict(safetensors.torch.load_file(folder / WEIGHTS))

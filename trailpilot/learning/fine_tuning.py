@@ -75,7 +75,10 @@ class RecordedFlights:
 
     def roll_out(self, episode: Path, ask: Ask) -> Iterator[Lesson]:
         with open_source(episode, self.topic) as source:
-            settings = flown_settings(flight_notes(source))
+            notes = flight_notes(source)
+            if notes.get("model", {}).get("task") == "goal":
+                raise BadInput(f"{episode} is a flight to a goal image, and teaches nothing of trails; leave it out")
+            settings = flown_settings(notes)
             delay = settings.simulator.video_delay if self.video_delay is None else self.video_delay
             labeller = Labeller(settings, self.reaction, delay)
             for hands, frame in tqdm(

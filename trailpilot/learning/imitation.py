@@ -42,8 +42,10 @@ def at_random(budget: int, burst: int, rng: np.random.Generator) -> Strategy:
     return lambda unsure, progress, labels: labels < min(burst * int(np.searchsorted(starts, progress)), budget)
 
 
-def imitate(learner: Learner[Episode, Label], episodes: Sequence[Episode], strategy: Strategy, enough: float) -> int:
-    """Retrains after the first `enough` labels, whenever they have doubled, and at the end. Returns their number."""
+def imitate(
+    learner: Learner[Episode, Label], episodes: Sequence[Episode], strategy: Strategy, enough: float, growth: float = 1
+) -> int:
+    """Retrains when the new labels are `enough`, and `growth` times the old, and at the end. Returns their number."""
     labels: list[Label] = []
     learnt = number = 0
 
@@ -53,7 +55,7 @@ def imitate(learner: Learner[Episode, Label], episodes: Sequence[Episode], strat
     for number in range(len(episodes)):
         for label in learner.roll_out(episodes[number], ask):
             labels.append(label)
-            if len(labels) >= max(enough, 2 * learnt):
+            if len(labels) - learnt >= max(enough, growth * learnt):
                 learner.retrain(labels)
                 learnt = len(labels)
     if len(labels) > learnt:

@@ -27,7 +27,7 @@ class Output(NamedTuple):
     trail: Tensor  # batch × 1 × rows × columns
 
 
-def timm_model(name: str, pretrained: bool, **options: bool) -> nn.Module:
+def timm_model(name: str, pretrained: bool, **options: int) -> nn.Module:
     try:
         return timm.create_model(name, pretrained=pretrained, **options)  # type: ignore[arg-type]
     except Exception as error:  # the hub's client and its HTTP library each raise their own
@@ -36,9 +36,13 @@ def timm_model(name: str, pretrained: bool, **options: bool) -> nn.Module:
         ) from None
 
 
-def _block(inputs: int, outputs: int, kernel: int, stride: int = 1) -> nn.Sequential:
+def block(inputs: int, outputs: int, kernel: int, stride: int = 1) -> nn.Sequential:
     convolution = nn.Conv2d(inputs, outputs, kernel, stride, kernel // 2, bias=False)
     return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU())
+
+
+def doubled(features: Tensor) -> Tensor:
+    return functional.interpolate(features, scale_factor=2.0)
 
 
 class DropoutHead(nn.Module):
@@ -61,20 +65,34 @@ class DropoutHead(nn.Module):
         return output
 
 
-class Network(nn.Module):
-    """Takes RGB from 0 to 1. Without `reads_map` the classes come from the features, as in the trail paper."""
+class Trunk(nn.Module):
+    """The backbone, which the trail's network and the goal's both build on."""
 
-    def __init__(self, reads_map: bool, dropout: float, pretrained: bool = False) -> None:
+    def __init__(self, pretrained: bool) -> None:
         super().__init__()
-        self.reads_map = reads_map
         parts = dict(timm_model(BACKBONE, pretrained).named_modules())
         self.stride8 = nn.Sequential(*(parts[name] for name in ("conv_stem", "bn1", "blocks.0", "blocks.1")))
         self.stride8[:2].requires_grad_(not pretrained)  # ImageNet's first filters serve, and are the dearest to train
         self.stride16, self.stride32 = parts["blocks.2"], parts["blocks.3"]
-        self.merge16 = nn.Sequential(_block(96 + 128, 64, 1), _block(64, 64, 3))
-        self.merge8 = nn.Sequential(_block(64 + 64, 32, 1), _block(32, 32, 3))
+        self.merge16 = nn.Sequential(block(96 + 128, 64, 1), block(64, 64, 3))
+
+    def features(self, images: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+        """At strides of 8, 16 and 32, then the last two merged. The images must be normalised."""
+        fine = self.stride8(images)
+        middle = self.stride16(fine)
+        coarse = self.stride32(middle)
+        return fine, middle, coarse, self.merge16(torch.cat([middle, doubled(coarse)], dim=1))
+
+
+class Network(Trunk):
+    """Takes RGB from 0 to 1. Without `reads_map` the classes come from the features, as in the trail paper."""
+
+    def __init__(self, reads_map: bool, dropout: float, pretrained: bool = False) -> None:
+        super().__init__(pretrained)
+        self.reads_map = reads_map
+        self.merge8 = nn.Sequential(block(64 + 64, 32, 1), block(32, 32, 3))
         self.draw = nn.Sequential(nn.Conv2d(32, 4, 1), nn.PixelShuffle(2))
-        reader = [_block(1, 16, 5, 2), _block(16, 24, 3, 2)] if reads_map else [_block(64, 24, 1)]
+        reader = [block(1, 16, 5, 2), block(16, 24, 3, 2)] if reads_map else [block(64, 24, 1)]
         self.read = nn.Sequential(*reader, nn.Flatten(), nn.Linear(24 * SIZE[0] * SIZE[1] // 16**2, 192), nn.ReLU())
         self.classes = DropoutHead(192, 6, dropout)
         self.no_trail = DropoutHead(192 + 96 + 128, 1, dropout, hidden=64)
@@ -92,11 +110,9 @@ class Network(nn.Module):
 
     def forward(self, images: Tensor) -> Output:
         centred = images - images.mean(dim=(1, 2, 3), keepdim=True)
-        fine = self.stride8(centred / (centred.square().mean(dim=(1, 2, 3), keepdim=True) + 1e-3).sqrt())
-        middle = self.stride16(fine)
-        coarse = self.stride32(middle)
-        merged = self.merge16(torch.cat([middle, functional.interpolate(coarse, scale_factor=2.0)], dim=1))
-        trail = self.draw(self.merge8(torch.cat([fine, functional.interpolate(merged, scale_factor=2.0)], dim=1)))
+        spread = (centred.square().mean(dim=(1, 2, 3), keepdim=True) + 1e-3).sqrt()
+        fine, middle, coarse, merged = self.features(centred / spread)
+        trail = self.draw(self.merge8(torch.cat([fine, doubled(merged)], dim=1)))
         layout = self.read(trail.sigmoid() if self.reads_map else merged)
         scene = torch.cat([layout, middle.mean(dim=(2, 3)), coarse.mean(dim=(2, 3))], dim=1)
         return Output(self.classes(layout).reshape(-1, 2, 3), self.no_trail(scene)[:, 0], trail)

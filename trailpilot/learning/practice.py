@@ -27,8 +27,10 @@ from trailpilot.sim.camera import CameraPose
 from trailpilot.sim.gazebo import Gazebo
 from trailpilot.sim.lockstep import fly
 from trailpilot.sim.look import HARD, Look
-from trailpilot.sim.safety_pilot import SafetyPilot, Task
-from trailpilot.sim.simulation import Simulation, flight_lens
+from trailpilot.sim.safety_pilot import SafetyPilot
+from trailpilot.sim.scripted_pilot import Task
+from trailpilot.sim.simulation import Simulation
+from trailpilot.sim.stage import flight_lens
 from trailpilot.sim.streams import Stream, random_stream
 from trailpilot.sim.trail import Trail
 from trailpilot.sim.world import World

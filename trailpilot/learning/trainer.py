@@ -1,6 +1,5 @@
 """Trains the classifier, the generator and the critic together: the trail paper's equation 2."""
 
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,10 +9,8 @@ import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
-from tqdm import tqdm
 
 from trailpilot.errors import Failure
-from trailpilot.files import replacing
 from trailpilot.learning import examples, losses
 from trailpilot.learning.augment import damage, relight
 from trailpilot.learning.dataset import Dataset
@@ -25,9 +22,8 @@ from trailpilot.learning.lessons import Lesson
 from trailpilot.learning.network import MAP_STRIDE, Network, Output
 from trailpilot.learning.photos import Photo
 from trailpilot.learning.recipes import Recipe
+from trailpilot.learning.stepping import pace, seeded, take_steps
 from trailpilot.perception.classifier import Classifier
-
-CHECKPOINT_EVERY = 30.0  # s
 
 Item = TypeVar("Item")
 
@@ -59,8 +55,6 @@ class Batch(NamedTuple):
 
 
 class Trainer:
-    """Each step draws on the seed and its own number alone, so a resumed run ends as an unbroken one would."""
-
     def __init__(self, recipe: Recipe, material: Material, seed: int, start: Network | None = None) -> None:
         self.recipe, self.material, self.seed = recipe, material, seed
         reuse_memory()
@@ -74,32 +68,16 @@ class Trainer:
             torch.optim.Adam(module.parameters(), recipe.gan_learning_rate, (0.5, 0.999), fused=True)
             for module in (self.generator, self.critic)
         )
-        self.steps_done = 0
 
     def run(self, checkpoint: Path) -> None:
         parts: list[Any] = [self.network, self.generator, self.critic]
         parts += [self._classifier_optimiser, self._generator_optimiser, self._critic_optimiser]
-        if checkpoint.exists():
-            self.steps_done, states = torch.load(checkpoint, DEVICE, weights_only=True)
-            for part, state in zip(parts, states, strict=True):
-                part.load_state_dict(state)
-        saved = time.monotonic()
-        with tqdm(desc="training", total=self.recipe.steps, initial=self.steps_done, unit="step", mininterval=1) as bar:
-            while self.steps_done < self.recipe.steps:
-                bar.set_postfix(self.step(), refresh=False)
-                bar.update()
-                if time.monotonic() - saved > CHECKPOINT_EVERY or self.steps_done == self.recipe.steps:
-                    with replacing(checkpoint) as path:
-                        torch.save([self.steps_done, [part.state_dict() for part in parts]], path)
-                    saved = time.monotonic()
+        take_steps(self.step, self.recipe.steps, parts, checkpoint)
 
-    def step(self) -> dict[str, float]:
+    def step(self, number: int) -> dict[str, float]:
         recipe, count = self.recipe, self.recipe.transferred
-        rng = np.random.default_rng([self.seed, self.steps_done])
-        torch.manual_seed(int(rng.integers(2**62)))
-        progress = self.steps_done / recipe.steps
-        rate = recipe.learning_rate * min((progress + 1 / recipe.steps) / 0.03, 1, (1 - progress) / 0.7)
-        self._classifier_optimiser.param_groups[0]["lr"] = rate
+        rng, progress = seeded(self.seed, number), number / recipe.steps
+        self._classifier_optimiser.param_groups[0]["lr"] = recipe.learning_rate * pace(number, recipe.steps)
 
         batch = self._batch(rng)
         images, terms = relight(batch.images[count:], recipe.weather), {}
@@ -115,13 +93,12 @@ class Trainer:
 
         total = torch.stack(list(terms.values())).sum()
         if not total.isfinite():
-            raise Failure(f"training diverged at step {self.steps_done}; lower the learning rates or the loss weights")
+            raise Failure(f"training diverged at step {number}; lower the learning rates or the loss weights")
         self._classifier_optimiser.zero_grad()
         self._generator_optimiser.zero_grad()
         torch.autograd.backward(total)
         self._classifier_optimiser.step()
         self._generator_optimiser.step()
-        self.steps_done += 1
         return {name: round(term.item(), 3) for name, term in terms.items()}
 
     def source_examples(self, rng: np.random.Generator, count: int) -> list[Example]:

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -19,9 +19,15 @@ class Card:
     threshold: float  # an uncertainty above this asks for a takeover
     training: dict[str, Any]
     camera_tilt: float = -10.0  # degrees to fly with, negative down; the middle of what training shows
+    matching: dict[str, Any] = field(default_factory=dict)  # only a goal model has it
+
+    @property
+    def task(self) -> str:
+        return "goal" if self.matching else "trail"
 
     @classmethod
-    def read(cls, folder: Path) -> "Card":
+    def read(cls, folder: Path, task: str = "") -> "Card":
+        """`task` is trail or goal, if only one will do."""
         path = folder / CARD
         if not path.is_file():
             raise BadInput(f"{folder} is not a model: it has no {CARD}; give a folder that `train` or `adapt` wrote")
@@ -31,9 +37,11 @@ class Card:
                 raise BadInput(f"{folder} has model format {content['format']}, not {FORMAT}; upgrade Trailpilot")
             size = (int(content["preprocessing"]["width"]), int(content["preprocessing"]["height"]))
             threshold, tilt = float(content["thresholds"]["takeover"]), float(content["camera"]["tilt"])
-            card = cls(size, threshold, dict(content["training"]), tilt)
+            card = cls(size, threshold, dict(content["training"]), tilt, dict(content.get("matching", {})))
         except (ValueError, KeyError, TypeError) as error:
             raise BadInput(f"{path} is damaged ({type(error).__name__}: {error}); restore the model") from None
+        if task not in ("", card.task):
+            raise BadInput(f"{folder} is a {card.task} model; give a {task} model")
         if not 0 < card.threshold < 1:
             raise BadInput(f"{path}: thresholds.takeover is {card.threshold}; it must lie between 0 and 1")
         if not -83 <= card.camera_tilt <= 17:
@@ -48,11 +56,12 @@ class Card:
             "thresholds": {"takeover": self.threshold},
             "training": self.training,
         }
-        write_json(folder / CARD, content)
+        write_json(folder / CARD, content | ({"matching": self.matching} if self.matching else {}))
 
 
 def identity(model: Path) -> dict[str, Any]:
     """What a recording keeps of the model that flew."""
     card = Card.read(model)
     digest = hashlib.sha256((model / ONNX).read_bytes()).hexdigest()
-    return {"name": model.resolve().name, "sha256": digest, "threshold": card.threshold, "training": card.training}
+    known = {"task": card.task, "threshold": card.threshold, "training": card.training}
+    return {"name": model.resolve().name, "sha256": digest, **known}

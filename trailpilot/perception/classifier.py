@@ -2,29 +2,17 @@
 
 from pathlib import Path
 
-import onnxruntime
-
 from trailpilot.arrays import Array, Image
-from trailpilot.errors import BadInput
-from trailpilot.perception.card import ONNX, Card
+from trailpilot.perception.card import Card
 from trailpilot.perception.prediction import Prediction
 from trailpilot.perception.preprocess import preprocess
+from trailpilot.perception.runtime import open_session
 
 
 class Classifier:
     def __init__(self, model: Path) -> None:
-        self.card = Card.read(model)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.log_severity_level = 4
-        try:
-            self._session = onnxruntime.InferenceSession(model / ONNX, options, providers=["CPUExecutionProvider"])
-        except Exception as error:  # ONNX Runtime's errors share no narrower class
-            raise BadInput(
-                f"{model / ONNX} is missing or damaged ({type(error).__name__}); restore the model"
-            ) from None
-        if self._session.get_inputs()[0].shape != [*self.card.size[::-1], 3]:
-            raise BadInput(f"{model / ONNX} does not take the size that its card gives; restore the model")
+        self.card = Card.read(model, "trail")
+        self._session = open_session(model, self.card)
 
     def __call__(self, image: Image) -> Prediction:
         return Prediction(self._run("samples", image))

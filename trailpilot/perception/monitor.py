@@ -1,11 +1,20 @@
 """Turns uncertainty into a takeover request that does not flicker."""
 
 import math
+from typing import Protocol
 
-from trailpilot.perception.prediction import Prediction
 from trailpilot.settings import MonitorSettings
 
 LONGEST_FRAME = 0.1  # s that one frame may count for
+
+
+class Scored(Protocol):
+    """A policy's dropout samples: the trail's or the goal's."""
+
+    @property
+    def uncertainty(self) -> float: ...
+
+    def reason(self, threshold: float) -> str: ...
 
 
 class Monitor:
@@ -18,14 +27,14 @@ class Monitor:
         self._calm = 0.0
         self._last = math.inf
 
-    def update(self, prediction: Prediction, now: float) -> str:
+    def update(self, prediction: Scored, now: float) -> str:
         settings = self.settings
         elapsed, self._last = min(max(now - self._last, 0), LONGEST_FRAME), now
         unsure, calm = prediction.uncertainty > self.threshold, prediction.uncertainty < settings.calm * self.threshold
         self._doubt = min(max(self._doubt + (elapsed if unsure else -elapsed / 2), 0), settings.raise_after)
         self._calm = self._calm + elapsed if calm else 0.0
         if unsure and self._doubt >= settings.raise_after and not self.request:
-            self.request = "no trail in view" if prediction.no_trail > self.threshold / 2 else "unsure of the way"
+            self.request = prediction.reason(self.threshold)
         elif calm and self._calm >= settings.clear_after:
             self.request = ""
         return self.request

@@ -49,6 +49,10 @@ class Prediction:
             return 1.0
         return 1 - (1 - self.no_trail) * (1 - self.disagreement) * (1 - self.torn**2)
 
+    def reason(self, threshold: float) -> str:
+        """For a takeover request."""
+        return "no trail in view" if self.no_trail > threshold / 2 else "unsure of the way"
+
     @property
     def _per_head(self) -> Array:
         return self.samples[:, :6].reshape(-1, 2, 3)

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 COLOURS = {Mode.AUTO: "tab:blue", Mode.HOLD: "tab:red", Mode.MANUAL: "tab:orange"}
 FIGURES = {  # the entries of a summary that the report shows, if it has them
     "outcome": "outcome",
+    "goal": "goal",
     "frames": "frames",
     "distance_m": "flown by camera, m",
     "interventions": "interventions",
@@ -34,7 +35,7 @@ FIGURES = {  # the entries of a summary that the report shows, if it has them
 def write_report(folder: Path, title: str, introduction: str, summary: dict[str, Any], sections: dict[str, str]) -> str:
     """Writes summary.json and report.html. Returns what to tell the user: the result, then the report's path."""
     write_json(folder / "summary.json", summary)
-    shown = {name: summary[key] for key, name in FIGURES.items() if key in summary}
+    shown = {name: summary[key] for key, name in FIGURES.items() if summary.get(key) is not None}
     result = {"Result": page.table(list(shown), [list(shown.values())])}
     page.write_page(folder / "report.html", title, introduction, result | sections)
     line = "; ".join(f"{name}: {value}" for name, value in shown.items())
@@ -60,10 +61,10 @@ def history(
     }
 
 
-def new_figure(height: float) -> "Figure":
+def new_figure(height: float, width: float = 10) -> "Figure":
     from matplotlib.figure import Figure  # slow to import, and the flight should not wait for it
 
-    return Figure((10, height), layout="constrained")
+    return Figure((width, height), layout="constrained")
 
 
 def _caption(moment: Moment) -> str:

@@ -5,6 +5,7 @@ take-off and landing, and how hard it brakes itself on an all-zero command are a
 """
 
 import math
+from typing import Protocol
 
 import numpy as np
 
@@ -25,7 +26,6 @@ from trailpilot.control.motion import (
 from trailpilot.settings import SimulatorSettings
 from trailpilot.sim.camera import CameraPose
 from trailpilot.sim.trail import wrap
-from trailpilot.sim.world import World
 
 CLIMB_GAIN, CLIMB_LAG = 1.227, 0.337
 YAW_LAG = 0.1  # s
@@ -35,6 +35,10 @@ ODOMETRY_PERIOD = 0.2  # s
 GUST_TIME = 2.0  # s over which the wind forgets itself
 LENS_HEIGHT = 0.2  # m above the ground when landed; any lower and the near clipping plane cuts the ground
 RADIUS = 0.25  # m, with the propellers
+
+
+class Solid(Protocol):
+    def contact(self, position: Array, radius: float) -> Array | None: ...
 
 
 class Drone:
@@ -81,7 +85,7 @@ class Drone:
             if self.state not in AIRBORNE:
                 self.state, self.velocity[:], self._tilt[:], self._yaw_rate = "landed", 0, 0, 0.0
 
-    def bump(self, world: World) -> bool:
+    def bump(self, world: Solid) -> bool:
         """Whether it touches an obstacle. If so it is pushed out, and loses the speed that carried it in."""
         if (move := world.contact(self.position, RADIUS)) is None:
             return False

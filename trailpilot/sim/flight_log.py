@@ -28,7 +28,6 @@ class FlightLog:
     length: float
     ticks: list[Tick] = field(default_factory=list)
     snapshots: list[tuple[Moment, Image]] = field(default_factory=list)
-    collisions: int = 0
     _milestones: int = 0
 
     def add(self, tick: Tick, frame: Image) -> None:
@@ -50,5 +49,4 @@ class FlightLog:
             "duration_s": round(duration, 2),
             "mean_speed_mps": round(distance / duration, 3) if duration else 0.0,
             "cross_track_rms_m": round(float(np.sqrt(np.mean(left[auto] ** 2))), 3) if auto.any() else 0.0,
-            "collisions": self.collisions,
         }

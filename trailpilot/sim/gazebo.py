@@ -11,7 +11,7 @@ import time
 import uuid
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Generic, Self, TypeVar
 
 import numpy as np
 import psutil
@@ -20,6 +20,7 @@ from trailpilot.arrays import Image
 from trailpilot.errors import Failure
 from trailpilot.sim import loopback
 from trailpilot.sim.camera import CameraPose, Lens
+from trailpilot.sim.rooms.interior import Building
 from trailpilot.sim.scene import write_scene
 from trailpilot.sim.world import World
 
@@ -30,6 +31,8 @@ FIRST_ANSWER, ATTEMPTS = 20.0, 3  # s; servers
 STEP_ANSWER = 10.0  # s, while warming up
 STEP = 1_000_000  # ns, the world's max_step_size
 
+Scene = TypeVar("Scene", World, Building)
+
 # Runs the server in a process group that ends when standard input closes, which it does however this process dies.
 KEEPER = """
 folder=$1; shift
@@ -37,6 +40,10 @@ exec 3<&0
 (read -r _ <&3; rm -rf "$folder"; kill -KILL 0) &
 "$@"
 """
+
+
+class _Stopped(Failure):
+    pass
 
 
 def _bindings() -> tuple[Any, dict[str, Any]]:
@@ -59,11 +66,12 @@ def _confine(processes: list[psutil.Process]) -> None:
         logging.getLogger(__name__).warning("Gazebo's discovery still listens beyond loopback: %s", error)
 
 
-class Gazebo:
+class Gazebo(Generic[Scene]):
     """A context manager. The world stays paused, and takes one step for each frame."""
 
-    def __init__(self, world: World, lens: Lens) -> None:
-        self.world, self.lens = world, lens
+    def __init__(self, world: Scene, lens: Lens) -> None:
+        self.world: Scene = world
+        self.lens = lens
 
     def __enter__(self) -> Self:
         os.environ["GZ_IP"] = "127.0.0.1"
@@ -71,24 +79,14 @@ class Gazebo:
         transport, self._messages = _bindings()
         if not shutil.which("gz"):
             raise Failure("the gz command is missing; use ./run, or install Gazebo Harmonic or Jetty")
-        for _ in range(ATTEMPTS):  # rarely, a server starts but never answers, or loses an answer as it warms up
-            self._frames: queue.Queue[Any] = queue.Queue()
-            self._stamp, options = 0, transport.NodeOptions()
-            options.partition = f"trailpilot-{uuid.uuid4().hex}"
-            self._node = transport.Node(options)
-            _confine([psutil.Process()])
-            with ExitStack() as undo:
-                self._folder = Path(undo.enter_context(tempfile.TemporaryDirectory(prefix="trailpilot-world-")))
-                self._server = self._start(write_scene(self.world, self.lens, self._folder), options.partition)
-                undo.callback(self._server.communicate)
-                if self._place(CameraPose(0, 0, 1, 0), FIRST_ANSWER + self.world.trail.length / 50):
-                    _confine(psutil.Process(self._server.pid).children(recursive=True))
-                    self._node.subscribe(self._messages["Image"], "/camera", self._frames.put)
-                    undo.callback(self._node.unsubscribe, "/camera")
-                    if self._warm_up():
-                        self._undo = undo.pop_all()
-                        return self
-        raise Failure(f"Gazebo was started {ATTEMPTS} times and never answered; check that loopback is up")
+        failure = Failure(f"Gazebo was started {ATTEMPTS} times and never answered; check that loopback is up")
+        for _ in range(ATTEMPTS):  # rarely, a server crashes as it starts, never answers, or loses an answer
+            try:
+                if self._connect(transport):
+                    return self
+            except _Stopped as stopped:
+                failure = stopped
+        raise failure
 
     def __exit__(self, *_: object) -> None:
         self._undo.close()
@@ -101,6 +99,26 @@ class Gazebo:
         if frame is None:
             raise Failure(f"Gazebo rendered nothing for {PATIENCE:.0f} s")
         return np.frombuffer(frame.data, np.uint8).reshape(frame.height, frame.width, 3)
+
+    def _connect(self, transport: Any) -> bool:
+        self._frames: queue.Queue[Any] = queue.Queue()
+        self._stamp, options = 0, transport.NodeOptions()
+        options.partition = f"trailpilot-{uuid.uuid4().hex}"
+        self._node = transport.Node(options)
+        _confine([psutil.Process()])
+        with ExitStack() as undo:
+            self._folder = Path(undo.enter_context(tempfile.TemporaryDirectory(prefix="trailpilot-world-")))
+            self._server = self._start(write_scene(self.world, self.lens, self._folder), options.partition)
+            undo.callback(self._server.communicate)
+            loading = self.world.trail.length / 50 if isinstance(self.world, World) else 0
+            if not self._place(CameraPose(0, 0, 1, 0), FIRST_ANSWER + loading):
+                return False
+            _confine(psutil.Process(self._server.pid).children(recursive=True))
+            self._node.subscribe(self._messages["Image"], "/camera", self._frames.put)
+            undo.callback(self._node.unsubscribe, "/camera")
+            if ready := self._warm_up():
+                self._undo = undo.pop_all()
+            return ready
 
     def _start(self, sdf: Path, partition: str) -> subprocess.Popen[bytes]:
         environment = {name: value for name, value in os.environ.items() if name != "DISPLAY"}
@@ -163,4 +181,4 @@ class Gazebo:
         log = (self._folder / "gazebo.log").read_text(errors="replace").splitlines()
         fatal = [line for line in log if "Error while loading" in line or "Failed to load" in line]
         if fatal or self._server.poll() is not None:
-            raise Failure(f"Gazebo stopped: {(fatal or log[-1:] or ['it left no message'])[0]}")
+            raise _Stopped(f"Gazebo stopped: {(fatal or log[-1:] or ['it left no message'])[0]}")

@@ -18,8 +18,9 @@ from trailpilot.settings import Settings
 from trailpilot.sim.drone import RADIUS
 from trailpilot.sim.gazebo import Gazebo
 from trailpilot.sim.lockstep import fly
-from trailpilot.sim.safety_pilot import Task
-from trailpilot.sim.simulation import FRAME_RATE, Simulation, flight_lens
+from trailpilot.sim.scripted_pilot import Task
+from trailpilot.sim.simulation import Simulation
+from trailpilot.sim.stage import FRAME_RATE, flight_lens
 from trailpilot.sim.world import World
 
 SPEED = 1.0  # m/s
@@ -104,4 +105,4 @@ def _until_stopped(flight: Iterator[Status], simulation: Simulation) -> float | 
 
 def _result(simulation: Simulation, asked_at: float | None, exposed_at: float) -> dict[str, Any]:
     arrived_at = exposed_at + simulation.settings.simulator.video_delay
-    return {"request_s": asked_at and round(asked_at - arrived_at, 2), "collisions": simulation.log.collisions}
+    return {"request_s": asked_at and round(asked_at - arrived_at, 2), "collisions": simulation.collisions}

@@ -1,13 +1,13 @@
-"""Takes the safety pilot's place when a person has a gamepad: it flies nothing, and only keeps the count."""
+"""Takes the scripted pilot's place when a person has a gamepad: it flies nothing, and only keeps the count."""
 
 from trailpilot.control.status import Handovers
 from trailpilot.control.supervisor import Mode
-from trailpilot.sim.safety_pilot import SafetyPilot, Task
+from trailpilot.sim.scripted_pilot import ScriptedPilot, Task
 
 
 class HumanPilot:
-    def __init__(self, relieved: SafetyPilot) -> None:
-        self.task, self._world, self._drone = relieved.task, relieved.world, relieved.drone
+    def __init__(self, relieved: ScriptedPilot) -> None:
+        self.task, self._relieved = relieved.task, relieved
         self._handovers = Handovers()
         self._handovers.takeovers, self._handovers.requests = relieved.interventions, relieved.takeover_requests
 
@@ -24,9 +24,7 @@ class HumanPilot:
         return max(self.interventions - self.takeover_requests, 0)
 
     def update(self, now: float, mode: Mode, request: str) -> None:
-        trail = self._world.trail
-        if self.task == Task.LAND or trail.locate(self._drone.position[:2])[0] >= trail.length:
-            self.task = Task.LAND
-        elif self._drone.state not in ("landed", "takingoff"):
-            self.task = Task.WATCH
+        if self.task != Task.LAND and self._relieved.drone.state not in ("landed", "takingoff"):
+            self._relieved.task = Task.WATCH if mode == Mode.AUTO else Task.REACT
+            self.task = Task.LAND if self._relieved.finished(request) else Task.WATCH
             self._handovers.update(mode)

@@ -10,7 +10,8 @@ from trailpilot.control.autopilot import Autopilot
 from trailpilot.control.status import Status
 from trailpilot.settings import Settings
 from trailpilot.sim.gazebo import Gazebo
-from trailpilot.sim.simulation import Simulation, flight_lens
+from trailpilot.sim.simulation import Simulation
+from trailpilot.sim.stage import flight_lens
 from trailpilot.sim.world import World
 
 

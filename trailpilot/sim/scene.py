@@ -12,6 +12,7 @@ from trailpilot.sim import foliage, meshes, textures
 from trailpilot.sim.camera import Lens
 from trailpilot.sim.look import Look
 from trailpilot.sim.meshes import Mesh
+from trailpilot.sim.rooms.interior import Building
 from trailpilot.sim.world import World
 
 TILE = 24.0  # m
@@ -40,6 +41,7 @@ LIGHT = """<scene><ambient>{ambient}</ambient><background>0.9 0.93 1</background
       <cast_shadows>{shadows}</cast_shadows><direction>{direction}</direction>
       <diffuse>{colour}</diffuse><specular>0 0 0</specular><intensity>{intensity:.2f}</intensity>
     </light>"""
+INDOORS = LIGHT.format(ambient="0.55 0.55 0.55", shadows=0, direction="0 0 -1", colour="1 1 1", intensity=0.8)
 VISUAL = """
       <visual name="{name}">
         <cast_shadows>{shadows}</cast_shadows>
@@ -52,9 +54,8 @@ GLOWING = """<diffuse>0 0 0</diffuse><specular>0 0 0</specular><emissive>1 1 1</
           <pbr><metal><emissive_map>{}.png</emissive_map><roughness>1</roughness><metalness>0</metalness></metal></pbr>"""
 
 
-def write_scene(world: World, lens: Lens, folder: Path) -> Path:
+def write_scene(world: World | Building, lens: Lens, folder: Path) -> Path:
     """Fill `folder`, and return the SDF file in it."""
-    look = world.look
 
     def visuals(name: str, tiles: list[Mesh], texture: Array, material: str = MATTE, shadows: bool = False) -> str:
         pixels = texture.clip(0, 255).astype(np.uint8)
@@ -66,16 +67,21 @@ def write_scene(world: World, lens: Lens, folder: Path) -> Path:
             for index in range(len(tiles))
         )
 
-    land = [
-        visuals("ground", [*meshes.ground(world).tiles(TILE)], textures.ground(look)),
-        visuals("trail", [*meshes.trail(world).tiles(TILE)], textures.trail(look)),
-        visuals("plants", [*meshes.plants(world).tiles(TILE)], foliage.atlas(look), shadows=True),
-        visuals("trunks", [*meshes.trunks(world).tiles(TILE)], textures.wood(look, "bark"), shadows=True),
-        visuals("fences", [*meshes.fences(world).tiles(TILE)], textures.wood(look, "timber"), shadows=True),
-    ]
-    sky = visuals("sky", [meshes.sky()], textures.sky(look), GLOWING)
+    if isinstance(world, Building):
+        land = [visuals(name, [mesh], texture) for name, mesh, texture in world.surfaces()]
+        light, sky = INDOORS, ""
+    else:
+        look = world.look
+        land = [
+            visuals("ground", [*meshes.ground(world).tiles(TILE)], textures.ground(look)),
+            visuals("trail", [*meshes.trail(world).tiles(TILE)], textures.trail(look)),
+            visuals("plants", [*meshes.plants(world).tiles(TILE)], foliage.atlas(look), shadows=True),
+            visuals("trunks", [*meshes.trunks(world).tiles(TILE)], textures.wood(look, "bark"), shadows=True),
+            visuals("fences", [*meshes.fences(world).tiles(TILE)], textures.wood(look, "timber"), shadows=True),
+        ]
+        light, sky = _light(look), visuals("sky", [meshes.sky()], textures.sky(look), GLOWING)
     path = folder / "world.sdf"
-    path.write_text(WORLD.format(light=_light(look), land="".join(land), sky=sky, drone=_drone(lens)))
+    path.write_text(WORLD.format(light=light, land="".join(land), sky=sky, drone=_drone(lens)))
     return path
 
 

@@ -10,6 +10,11 @@ class Stream(IntEnum):
     FLOWN_WORLD = 2
     DRONE = 3
     PRACTICE = 4
+    NAMED_ROOM = 5
+    NEW_ROOM = 6
+    HOVER = 7
+    TRAINING_TRIP = 8
+    TEST_TRIP = 9
 
 
 def random_stream(stream: Stream, *seeds: int) -> np.random.Generator:

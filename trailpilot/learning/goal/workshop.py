@@ -1,0 +1,51 @@
+"""`goal train`: from a data set of rooms to a goal model's folder."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from trailpilot.goal.matching import TABLE
+from trailpilot.goal.optics import SIZE, TILT
+from trailpilot.goal.sight import Seen, Sight
+from trailpilot.learning.export import export
+from trailpilot.learning.goal.calibration import fit_matching
+from trailpilot.learning.goal.network import SightNetwork
+from trailpilot.learning.goal.trainer import SightTrainer
+from trailpilot.learning.goal.views import RoomSet
+from trailpilot.learning.network import BACKBONE, SAMPLES
+from trailpilot.learning.workshop import Workshop
+from trailpilot.perception.card import Card
+
+TAKEOVER = 0.5  # the chance of an obstacle above which the pilot is asked
+
+
+class _ForFlight(nn.Module):
+    """From one picture to the parts of a `Seen`."""
+
+    def __init__(self, network: SightNetwork) -> None:
+        super().__init__()
+        self.network = network
+
+    def forward(self, images: Tensor) -> tuple[Tensor, ...]:
+        log_depth, looks, layout, scene = self.network(images)
+        place = self.network.place(scene)[0]
+        return log_depth[0], looks[0], self.network.free(layout), torch.log_softmax(place[:4], 0), place[4:]
+
+
+def train_goal_model(rooms: RoomSet, out: Path, steps: int, seed: int) -> None:
+    training: dict[str, object] = {"rooms": len(rooms.training), "steps": steps, "seed": seed}
+    workshop = Workshop(out, [], training)
+    trainer = SightTrainer([rooms.views(name) for name in rooms.training], steps, seed)
+    trainer.learn_to_see(workshop.folder / "sight.pt")
+    trainer.learn_places(workshop.folder / "places.pt")
+    workshop.model.mkdir(exist_ok=True)
+    export(trainer.network, _ForFlight(trainer.network), list(Seen._fields), workshop.model)
+    training |= {"backbone": f"timm/{BACKBONE} (Apache-2.0)", "dropout_samples": SAMPLES}
+    card = Card(SIZE, TAKEOVER, training, TILT, {"table": np.zeros(TABLE).tolist(), "arrival": 0.0})
+    card.write(workshop.model)
+    matching = fit_matching(Sight(workshop.model), [rooms.views(name) for name in rooms.held_out])
+    replace(card, matching=matching).write(workshop.model)
+    workshop.deliver()

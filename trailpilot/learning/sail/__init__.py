@@ -1,0 +1,1 @@
+"""The SAIL paper, reproduced: its policy, its baselines and its tables."""

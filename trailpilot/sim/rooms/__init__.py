@@ -1,0 +1,1 @@
+"""Furnished rooms, for goal-image navigation."""
