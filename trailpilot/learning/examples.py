@@ -12,7 +12,6 @@ from trailpilot.learning.labelled import LabelledImage
 from trailpilot.learning.lessons import Lesson
 from trailpilot.learning.network import SIZE
 from trailpilot.learning.photos import Photo
-from trailpilot.perception.classifier import Classifier
 from trailpilot.perception.labels import soft_labels
 from trailpilot.perception.preprocess import preprocess
 from trailpilot.recording.images import read_image
@@ -72,13 +71,6 @@ def from_lesson(rng: np.random.Generator, lesson: Lesson) -> Example:
     return Example(
         preprocess(image[window], SIZE), cv2.resize(mask[window], SIZE), classes, 0.0 if lesson.on_trail else np.nan
     )
-
-
-def as_answered(example: Example, model: Classifier) -> Example:
-    """With a model's own answers in place of the classes and the mask, which holds a successor to them."""
-    known = np.isfinite(example.classes).all()
-    mask = cv2.resize(model.trail_map(example.image), SIZE)
-    return example._replace(mask=mask, classes=model(example.image).classes if known else example.classes)
 
 
 def from_nothing(rng: np.random.Generator) -> Example:

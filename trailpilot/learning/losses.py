@@ -1,7 +1,10 @@
 """The trail paper's losses, by equation. Class tensors are batch × (heading, lateral) × (left, middle, right)."""
 
+import torch
 from torch import Tensor
+from torch.nn import functional
 
+from trailpilot.learning.network import Output
 from trailpilot.learning.recipes import Recipe
 
 
@@ -48,3 +51,10 @@ def classification(logits: Tensor, labels: Tensor, recipe: Recipe) -> Tensor:
 def content(source: Tensor, transferred: Tensor, mask: Tensor) -> Tensor:
     """L_S, equation 10. Its n counts each colour of each pixel."""
     return ((source - transferred) * mask).square().mean()
+
+
+def drift(now: Output, before: Output, rows: Tensor) -> Tensor:
+    """Of the logits, since probabilities would show nothing until the margin of a sure answer had gone."""
+    return torch.stack(
+        [functional.smooth_l1_loss(new[rows], old[rows]) for new, old in zip(now, before, strict=True)]
+    ).sum()

@@ -44,6 +44,9 @@ class Recipe:
         "the trail mask's loss; above 0, the classes are read off the mask", 0, 1000, default=4.0
     )
     no_trail: float = parameter("the loss of the 'no trail here' output", 0, 1000, default=1.0)
+    retention: float = parameter(
+        "for `learn`, the loss of any change in the answers to other frames", 0, 1000, default=0.0
+    )
     dropout: float = parameter("the heads' dropout rate", 0.01, 0.9, default=0.2)
 
     def __post_init__(self) -> None:
@@ -79,9 +82,10 @@ RECIPES = {
 }
 ADAPTATION = Recipe(steps=1000, learning_rate=3e-4, gan_share=0.5)
 LEARNING = Recipe(
-    steps=120,
+    steps=100,
     learning_rate=4e-4,
     no_trail=2,
+    retention=2,
     cautious=True,
     source=18,
     transferred=0,

@@ -1,6 +1,7 @@
 """Trains the classifier, the generator and the critic together: the trail paper's equation 2."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -38,7 +39,7 @@ class Material:
     labelled: list[LabelledImage] = field(default_factory=list)
     lessons: list[Lesson] = field(default_factory=list)
     held_out_lessons: list[Lesson] = field(default_factory=list)
-    mentor: Classifier | None = None  # an earlier model, whose answers on the data set and whose threshold are kept
+    mentor: Classifier | None = None  # an earlier model, whose threshold is not undercut
 
 
 class Batch(NamedTuple):
@@ -63,6 +64,9 @@ class Trainer:
         self.generator, self.critic = Generator(recipe.noise), Critic(recipe)
         for module in (self.network, self.generator, self.critic):
             module.to(DEVICE, memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self._earlier = (
+            deepcopy(self.network).learning(cautious=True) if recipe.retention and material.lessons else None
+        )
         self._classifier_optimiser = torch.optim.AdamW(self.network.parameters(), weight_decay=0.03, fused=True)
         self._generator_optimiser, self._critic_optimiser = (
             torch.optim.Adam(module.parameters(), recipe.gan_learning_rate, (0.5, 0.999), fused=True)
@@ -89,7 +93,15 @@ class Trainer:
                 terms["adversarial"] = recipe.kappa * self._contest(rng, transferred)
                 terms["content"] = recipe.gamma * losses.content(batch.images[:count], transferred, batch.masks[:count])
             images = torch.cat([relight(transferred, recipe.weather), images])
-        terms |= self._supervision(self.network.learning(recipe.cautious)(images), batch)
+        with torch.random.fork_rng(), torch.no_grad():  # so that both draw the same dropout masks
+            earlier = self._earlier(images) if self._earlier else None
+        output = self.network.learning(recipe.cautious)(images)
+        if earlier:
+            new = torch.zeros(len(images), dtype=torch.bool, device=DEVICE)
+            new[len(images) - recipe.blanks - recipe.lessons : len(images) - recipe.blanks] = True
+            terms["retention"] = recipe.retention * losses.drift(output, earlier, ~new)
+            output, batch = Output(*(part[new] for part in output)), Batch(*(part[new] for part in batch))
+        terms |= self._supervision(output, batch)
 
         total = torch.stack(list(terms.values())).sum()
         if not total.isfinite():
@@ -104,8 +116,6 @@ class Trainer:
     def source_examples(self, rng: np.random.Generator, count: int) -> list[Example]:
         frames = _draw(rng, self.material.dataset.training, count)
         chosen = [examples.from_simulator(rng, frame, self.recipe.soft_labels) for frame in frames]
-        if mentor := self.material.mentor:
-            chosen = [examples.as_answered(one, mentor) for one in chosen]
         if self.recipe.masked_source:
             return [one._replace(image=one.image * (one.mask[..., None] > 0.5)) for one in chosen]
         return chosen
