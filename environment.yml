@@ -47,6 +47,7 @@ dependencies:
       - mypy==2.5.0
       - pyparrot==1.5.20  # an independent client for the emulator
       - pytest==9.2.0
+      - pytest-xdist==3.9.0
       - ruff==0.17.8
       - types-pyyaml==6.0.12.20261230
       - zeroconf==0.154.1  # pyparrot imports it without declaring it

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from types import FrameType
 
-SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
+from trailpilot.processes import ENDINGS
 
 _received: list[int] = []
 
@@ -21,7 +21,7 @@ def listen(immediately: bool = False) -> None:
         if immediately and len(_received) == 1:  # a launcher repeats itself, which must not cut a clean-up short
             check()
 
-    for number in SIGNALS:
+    for number in ENDINGS:
         signal.signal(number, on_signal)
     signal.signal(signal.SIGTSTP, signal.SIG_IGN)  # Ctrl-Z would stop the supervisor and its guard together
 

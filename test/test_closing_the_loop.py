@@ -17,6 +17,8 @@ from trailpilot.perception.card import Card
 from trailpilot.recording.sources import open_source
 from trailpilot_nodes import messages, topics
 
+pytestmark = pytest.mark.realtime
+
 RUN = SHARE / "run"
 
 

@@ -23,6 +23,8 @@ from trailpilot.control.motion import HOVER, Sticks
 from trailpilot.paths import SHARE
 from trailpilot_nodes import topics
 
+pytestmark = pytest.mark.realtime
+
 LAUNCHER = shlex.split(os.getenv("FLY_LAUNCHER", ""))
 SIGNALS = [signal.SIGINT, signal.SIGHUP, signal.SIGKILL, signal.SIGTERM]
 ENDINGS = list(

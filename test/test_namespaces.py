@@ -12,7 +12,10 @@ from trailpilot.paths import SHARE
 
 UNSHARE = ["unshare", "--user", "--map-root-user", "--net"]
 ALLOWED = shutil.which("ip") and subprocess.run([*UNSHARE, "true"], capture_output=True).returncode == 0
-pytestmark = pytest.mark.skipif(not ALLOWED, reason="needs iproute2, and permission to make network namespaces")
+pytestmark = [
+    pytest.mark.realtime,
+    pytest.mark.skipif(not ALLOWED, reason="needs iproute2, and permission to make network namespaces"),
+]
 
 
 def inside(script, folder):

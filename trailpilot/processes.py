@@ -1,4 +1,4 @@
-"""Worker processes, which never outlive their parent."""
+"""How processes end, and workers that never outlive their parent."""
 
 import ctypes
 import multiprocessing
@@ -7,6 +7,7 @@ import signal
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
+ENDINGS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
 PR_SET_PDEATHSIG = 1
 MOST_WORKERS = 8
 

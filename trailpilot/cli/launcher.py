@@ -10,8 +10,8 @@ from trailpilot.cli.launch_file import NodeProcess, read_launch_file
 from trailpilot.domains import DOMAINS, claim_domain, current_domain
 from trailpilot.errors import Failure
 from trailpilot.paths import SHARE
+from trailpilot.processes import ENDINGS
 
-ENDINGS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
 FAREWELLS = [(signal.SIGINT, 30.0), (signal.SIGTERM, 5.0), (signal.SIGKILL, 5.0)]  # and seconds to heed each
 POLL_PERIOD = 0.05  # s
 

@@ -6,8 +6,11 @@ from collections.abc import Container
 from enum import IntEnum
 from typing import NamedTuple
 
+import numpy as np
+
 CELL = 0.5  # m
 AHEAD = ((1, 0), (0, 1), (-1, 0), (0, -1))  # for each heading
+AXES = np.array([[AHEAD[heading], AHEAD[(heading + 1) % 4]] for heading in range(4)])  # ahead and left, as rows
 
 Cell = tuple[int, int]
 

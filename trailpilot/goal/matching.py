@@ -7,6 +7,8 @@ there, at that depth, is evidence for the pose or against it.
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.spatial.distance import cdist
+from scipy.special import expit
 
 from trailpilot.arrays import Array
 from trailpilot.goal.grid import AHEAD, CELL
@@ -14,14 +16,16 @@ from trailpilot.goal.optics import patches_of, points_at
 
 REACH = 12  # cells, each way
 POSES = np.indices((2 * REACH + 1, 2 * REACH + 1, 4)).reshape(3, -1).T - [REACH, REACH, 0]
-LIKENESS_BINS = np.array([-16, -11, -8, -6, -4.5, -3, -2, -1, 0, 1, 2, 3, 4, 5])
-DEPTH_BINS = np.array([-0.7, -0.35, -0.2, -0.1, 0.1, 0.2, 0.35, 0.7])  # log of the depth seen over that expected
-TABLE = (len(LIKENESS_BINS) + 1, len(DEPTH_BINS) + 1)
+LIKENESS_BINS = np.array([-11, -7, -4, -2, -0.5, 1, 2.5, 4])
+DEPTH_BINS = np.array([-0.35, -0.1, 0.1, 0.35])  # log of the depth seen over that expected
+COLOUR_BINS = np.array([6, 12, 24, 48])  # grey levels between two patches
+TABLE = (len(LIKENESS_BINS) + 1, len(COLOUR_BINS) + 1, len(DEPTH_BINS) + 1)
 
 
 class Patches(NamedTuple):
     log_depth: Array
     looks: Array
+    colours: Array
 
 
 def likeness(one: Any, other: Any) -> Any:
@@ -36,10 +40,13 @@ def index_of(poses: Array) -> Array:
 
 
 class Matcher:
-    """Poses are relative to the view, in the order of POSES."""
+    """Poses are relative to the view, in the order of POSES.
+
+    Patches that look alike, as on a bare wall, share one vote; so do those that fall into one patch from afar.
+    """
 
     def __init__(self, goal: Patches) -> None:
-        self._looks, depth = goal.looks, np.exp(goal.log_depth)
+        self._goal, depth = goal, np.exp(goal.log_depth)
         turns = np.array([[[cos, sin, 0], [-sin, cos, 0], [0, 0, 1]] for cos, sin in AHEAD])
         points = (points_at(depth) @ turns).astype(np.float32)[POSES[:, 2]]
         points[..., :2] += CELL * POSES[:, None, :2]
@@ -47,14 +54,18 @@ class Matcher:
         self.poses, source = np.nonzero(patches >= 0)
         self._patches, expected = patches[self.poses, source], expected[self.poses, source]
         self._pairs, self._expected = source * len(depth) + self._patches, np.log(expected)
-        self.weights = np.minimum(depth[source] / expected, 1) / len(depth)  # from afar, many patches fall into one
+        rarity = 1 / (expit(likeness(goal.looks, goal.looks)) * (cdist(goal.colours, goal.colours) < 24) + 0.01).sum(
+            axis=1
+        )
+        self.weights = (rarity / rarity.sum())[source] * np.minimum(depth[source] / expected, 1)
+        self.coverage = np.bincount(self.poses, self.weights, len(POSES))
 
     def findings(self, view: Patches) -> Array:
         """For each patch that a pose puts in view, its entry of the flattened table."""
-        alike = np.searchsorted(LIKENESS_BINS, likeness(self._looks, view.looks)).ravel()[self._pairs]
-        return np.asarray(
-            alike * TABLE[1] + np.searchsorted(DEPTH_BINS, view.log_depth[self._patches] - self._expected)
-        )
+        alike = np.searchsorted(LIKENESS_BINS, likeness(self._goal.looks, view.looks))
+        tinted = np.searchsorted(COLOUR_BINS, cdist(self._goal.colours, view.colours))
+        deeper = np.searchsorted(DEPTH_BINS, view.log_depth[self._patches] - self._expected)
+        return np.asarray((alike * TABLE[1] + tinted).ravel()[self._pairs] * TABLE[2] + deeper)
 
     def evidence(self, view: Patches, table: Array) -> Array:
         """`table` holds each finding's log-likelihood ratio, for the true pose against any other."""

@@ -13,6 +13,7 @@ from trailpilot.goal.sight import Seen, Sight
 MOST_STEPS = 100
 IMPATIENCE = 0.3  # nats of the goal's odds that one step is worth
 SURE = 0.8  # the chance that the goal is within a cell, to stop
+HOPELESS = -7.5  # the odds of the best pose within reach, below which the goal is given up
 
 
 class Navigator:
@@ -36,13 +37,14 @@ class Navigator:
         here = softmax(odds)[beside].sum() > SURE and belief.latest[beside].max() > self._arrival
         worth = odds - IMPATIENCE * plan.costs
         target = int(worth.argmax())
-        if here and (plan.costs[target] == 0 or plan.costs[target] > 1.5 or not beside[target]):
+        one_safe_step_off = beside[target] and 0 < plan.costs[target] < 1.5
+        if here and not one_safe_step_off:
             return Decision.to_make(Move.ARRIVED, np.zeros(count))
         if plan.costs[target] == 0:
             belief.rule_out(pose)
-            worth[target] = -np.inf
+            odds[target] = worth[target] = -np.inf
             target = int(worth.argmax())
-        if self._steps >= MOST_STEPS or worth[target] == -np.inf:
+        if self._steps >= MOST_STEPS or odds[np.isfinite(plan.costs)].max() < HOPELESS:
             return Decision.to_make(None, np.zeros(count))
         move = plan.first_move(target)
         self._expected, self._steps = pose.after(move), self._steps + 1

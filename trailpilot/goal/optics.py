@@ -12,6 +12,8 @@ SIZE = (160, 96)  # of the network's input
 COLUMNS, ROWS = 20, 12  # patches
 JUDGED = np.array([(ahead, left) for ahead in range(1, 9) for left in range(-6, 7) if abs(left) <= 0.75 * ahead + 0.4])
 """The cells in view that the network calls free or not: ahead and to the left."""
+AROUND = np.array([(ahead, left) for ahead in range(-7, 8) for left in range(-7, 8) if abs(ahead) + abs(left) <= 9])
+"""Those on every side, which it guesses at."""
 
 _HALF = math.tan(BEBOP_FOV / 2) * np.array([1, BEBOP_SIZE[1] / BEBOP_SIZE[0]])
 _COS, _SIN = math.cos(math.radians(TILT)), math.sin(math.radians(TILT))

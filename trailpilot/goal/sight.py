@@ -3,11 +3,13 @@
 from pathlib import Path
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from trailpilot.arrays import Array, Image
 from trailpilot.errors import BadInput
 from trailpilot.goal.matching import TABLE, Patches
+from trailpilot.goal.optics import COLUMNS, ROWS
 from trailpilot.perception.card import CARD, Card
 from trailpilot.perception.preprocess import preprocess
 from trailpilot.perception.runtime import open_session
@@ -20,10 +22,12 @@ class Seen(NamedTuple):
     free: Array  # dropout samples × judged cells; logits
     wall: Array  # log-probabilities of which wall is faced
     middle: Array  # cells ahead and left to the middle of the room
+    around: Array  # logits for the cells on every side
+    colours: Array  # of the patches
 
     @property
     def patches(self) -> Patches:
-        return Patches(self.log_depth, self.looks)
+        return Patches(self.log_depth, self.looks, self.colours)
 
 
 class Sight:
@@ -39,7 +43,9 @@ class Sight:
             raise BadInput(f"{model / CARD} is damaged ({type(error).__name__}: {error}); restore the model") from None
 
     def __call__(self, image: Image) -> Seen:
-        return Seen(*self._session.run(None, {"image": preprocess(image, self.card.size)}))
+        small = preprocess(image, self.card.size)
+        colours = cv2.resize(small, (COLUMNS, ROWS), interpolation=cv2.INTER_AREA).reshape(-1, 3)
+        return Seen._make([*self._session.run(None, {"image": small}), colours])
 
 
 def read_goal(path: str) -> Image:

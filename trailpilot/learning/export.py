@@ -34,13 +34,16 @@ def save_network(network: Network, folder: Path) -> None:
     export(network, _ForFlight(network), ["samples", "trail"], folder)
 
 
-def export(network: nn.Module, in_flight: nn.Module, outputs: list[str], folder: Path) -> None:
-    """`in_flight` turns a batch of one picture into `outputs`. Leaves the network on the CPU."""
+def export(
+    network: nn.Module, in_flight: nn.Module, outputs: list[str], folder: Path, stored: torch.dtype = torch.float
+) -> None:
+    """`in_flight` turns a batch of one picture into `outputs`. Leaves the network on the CPU, as it is `stored`."""
     flight = nn.Sequential(_FromPixels(), in_flight).cpu().eval()
     example = torch.zeros(SIZE[1], SIZE[0], 3, dtype=torch.uint8)
     with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # the newer exporter is far slower
         torch.onnx.export(flight, (example,), folder / ONNX, input_names=["image"], output_names=outputs, dynamo=False)
-    (folder / WEIGHTS).write_bytes(safetensors.torch.save({k: v.contiguous() for k, v in network.state_dict().items()}))
+    weights = network.to(stored).state_dict()
+    (folder / WEIGHTS).write_bytes(safetensors.torch.save({name: part.contiguous() for name, part in weights.items()}))
 
 
 def load_network(folder: Path) -> Network:

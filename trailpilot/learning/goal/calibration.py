@@ -10,7 +10,7 @@ from trailpilot.goal.sight import Sight
 from trailpilot.learning.goal.views import Views
 
 VIEWS_OF_A_GOAL = 16  # at random, beside the goal's own
-SMOOTHNESS = 2e-4  # the cost of a squared difference between neighbours in the table
+SMOOTHNESS = 5e-5  # the cost of a squared difference between neighbours in the table
 MISSED_ARRIVALS = 0.02
 
 
@@ -45,7 +45,7 @@ def _loss(table: Array, cases: list[tuple[Array, Array]]) -> tuple[float, Array]
         errors = np.exp(chances)
         errors[views, truths] -= 1
         gradient += np.tensordot(errors, counts).reshape(TABLE) / len(truths) / len(cases)
-    for axis in (0, 1):
+    for axis in range(len(TABLE)):
         steps = np.diff(table.reshape(TABLE), axis=axis)
         loss += SMOOTHNESS * (steps**2).sum() / 2
         gradient -= SMOOTHNESS * np.diff(steps, axis=axis, prepend=0, append=0)

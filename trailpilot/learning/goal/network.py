@@ -6,11 +6,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from trailpilot.goal.optics import COLUMNS, JUDGED, ROWS, points_at
+from trailpilot.goal.optics import AROUND, COLUMNS, JUDGED, ROWS, points_at
 from trailpilot.learning.network import DropoutHead, Trunk, block, doubled
 
 LOOK = 24  # numbers that describe a patch
 SCENE = 1024  # numbers that describe a picture
+PLACE = [4, 2, len(AROUND)]  # logits for which wall is faced; cells ahead and left to the middle; logits for free cells
 
 
 class Output(NamedTuple):
@@ -21,10 +22,7 @@ class Output(NamedTuple):
 
 
 class SightNetwork(Trunk):
-    """Takes RGB from 0 to 1. `free` gives a logit for each judged cell.
-
-    `place` gives four logits for which wall is faced, then the cells ahead and left to the room's middle.
-    """
+    """Takes RGB from 0 to 1. `free` gives a logit for each judged cell, and `place` the parts of PLACE."""
 
     rays: Tensor
 
@@ -36,7 +34,12 @@ class SightNetwork(Trunk):
         self.summarise = block(64, 4, 1)
         self.free = DropoutHead(3 * ROWS * COLUMNS, len(JUDGED), 0.1, hidden=256)
         self.place = nn.Sequential(
-            nn.BatchNorm1d(SCENE), nn.Linear(SCENE, 384), nn.ReLU(), nn.Linear(384, 384), nn.ReLU(), nn.Linear(384, 6)
+            nn.BatchNorm1d(SCENE),
+            nn.Linear(SCENE, 512),
+            nn.ReLU(),
+            nn.Linear(512, 512),
+            nn.ReLU(),
+            nn.Linear(512, sum(PLACE)),
         )
 
     def forward(self, images: Tensor) -> Output:

@@ -10,15 +10,18 @@ from torch import Tensor, nn
 from trailpilot.goal.matching import TABLE
 from trailpilot.goal.optics import SIZE, TILT
 from trailpilot.goal.sight import Seen, Sight
+from trailpilot.learning.device import DEVICE, reuse_memory
 from trailpilot.learning.export import export
 from trailpilot.learning.goal.calibration import fit_matching
-from trailpilot.learning.goal.network import SightNetwork
-from trailpilot.learning.goal.trainer import SightTrainer
+from trailpilot.learning.goal.network import PLACE, SightNetwork
+from trailpilot.learning.goal.places import learn_places
+from trailpilot.learning.goal.trainer import learn_to_see
 from trailpilot.learning.goal.views import RoomSet
 from trailpilot.learning.network import BACKBONE, SAMPLES
 from trailpilot.learning.workshop import Workshop
 from trailpilot.perception.card import Card
 
+PLACE_STEPS = 3  # for each step of the trunk, as they cost so much less
 TAKEOVER = 0.5  # the chance of an obstacle above which the pilot is asked
 
 
@@ -31,18 +34,21 @@ class _ForFlight(nn.Module):
 
     def forward(self, images: Tensor) -> tuple[Tensor, ...]:
         log_depth, looks, layout, scene = self.network(images)
-        place = self.network.place(scene)[0]
-        return log_depth[0], looks[0], self.network.free(layout), torch.log_softmax(place[:4], 0), place[4:]
+        wall, middle, around = self.network.place(scene)[0].split(PLACE)
+        return log_depth[0], looks[0], self.network.free(layout), wall.log_softmax(0), middle, around
 
 
 def train_goal_model(rooms: RoomSet, out: Path, steps: int, seed: int) -> None:
     training: dict[str, object] = {"rooms": len(rooms.training), "steps": steps, "seed": seed}
     workshop = Workshop(out, [], training)
-    trainer = SightTrainer([rooms.views(name) for name in rooms.training], steps, seed)
-    trainer.learn_to_see(workshop.folder / "sight.pt")
-    trainer.learn_places(workshop.folder / "places.pt")
+    reuse_memory()
+    torch.manual_seed(seed)
+    network = SightNetwork(pretrained=True).to(DEVICE, memory_format=torch.channels_last)  # type: ignore[call-overload]
+    views = [rooms.views(name) for name in rooms.training]
+    learn_to_see(network, views, steps, seed, workshop.folder / "sight.pt")
+    learn_places(network, views, PLACE_STEPS * steps, seed, workshop.folder / "places.pt")
     workshop.model.mkdir(exist_ok=True)
-    export(trainer.network, _ForFlight(trainer.network), list(Seen._fields), workshop.model)
+    export(network, _ForFlight(network), list(Seen._fields[:-1]), workshop.model, torch.half)
     training |= {"backbone": f"timm/{BACKBONE} (Apache-2.0)", "dropout_samples": SAMPLES}
     card = Card(SIZE, TAKEOVER, training, TILT, {"table": np.zeros(TABLE).tolist(), "arrival": 0.0})
     card.write(workshop.model)

@@ -31,15 +31,15 @@ def _entropy(probabilities: Tensor) -> Tensor:
 
 
 def _by_entropy(samples: Tensor, unsafe: Tensor) -> Tensor:
-    return _entropy(samples.mean(dim=1)) > 0.3
+    return _entropy(samples.mean(dim=1)) > 0.1
 
 
 def _by_dropout(samples: Tensor, unsafe: Tensor) -> Tensor:
-    return _entropy(samples.mean(dim=1)) - _entropy(samples).mean(dim=1) > 0.04
+    return _entropy(samples.mean(dim=1)) - _entropy(samples).mean(dim=1) > 0.01
 
 
 def _by_safety_policy(samples: Tensor, unsafe: Tensor) -> Tensor:
-    return unsafe > 0.3
+    return unsafe > 0.15
 
 
 class Method(NamedTuple):
