@@ -85,6 +85,15 @@ def test_a_move_that_is_held_back_asks_for_the_pilot_until_they_take_over(photos
     assert stuck(1, Mode.MANUAL) == (False, "")
 
 
+def test_engaged_askew_it_first_turns_square_to_the_walls(photos, settings):
+    image = read_image(photos[0])
+    stepper = Stepper(Sight(SHIPPED_GOAL_MODEL), image, settings.navigator)
+    stepper.on_odometry(Odometry((3.0, 2.0, 1.1), math.radians(-70), Velocity(), 0.0), 1.0)
+    stepper.on_mode(Mode.AUTO)
+    vx, vy, wz = stepper.on_frame(image, 1.0)[0]
+    assert (vx, vy, wz < -0.5) == (0, 0, True)
+
+
 def test_without_odometry_the_command_is_one_that_the_supervisor_refuses(photos, settings):
     image = read_image(photos[0])
     stepper = Stepper(Sight(SHIPPED_GOAL_MODEL), image, settings.navigator)

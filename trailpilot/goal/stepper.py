@@ -39,7 +39,7 @@ def approach(error: Place, velocity: Velocity, settings: NavigatorSettings) -> V
 
 
 class Stepper:
-    """Each engagement begins a new trip, on a grid that starts where the drone is and faces as it does."""
+    """Each engagement begins a new trip, on a grid that starts where the drone is and runs along odometry's axes."""
 
     def __init__(self, sight: Sight, goal: Image, settings: NavigatorSettings) -> None:
         self._sight, self._navigator, self._settings = sight, Navigator(sight, sight(goal)), settings
@@ -70,7 +70,7 @@ class Stepper:
         if not all(map(math.isfinite, self._place)):
             return Velocity(math.nan)  # which the supervisor refuses
         if self._origin is None:
-            self._origin = self._place
+            self._origin = self._place._replace(yaw=Pose.nearest(*self._place).metric[2])
             self._navigator.restart()
             self._head_for(Pose(), now)
         place = self._place.seen_from(self._origin)
