@@ -14,10 +14,9 @@ from trailpilot.goal.sight import Seen
 
 CERTAIN = 30.0  # log-odds for a cell that has been entered, or bumped into
 OVERLAP = 0.7  # the weight of one view's word on a cell, as views share their mistakes
-TRUST = 0.8  # the weight of the views' mean evidence on the goal
+TRUST = np.array([0.45, 0.85])  # the weight of the views' mean evidence: in a familiar room, and in a new one
 MISREMEMBERED = 0.02  # the chance that a wall is misremembered
-SPREADS = np.array([0.7, 2.0])  # cells of error in the goal's expected place: in a familiar room, and in a new one
-GUESSING = 0.7  # the weight of the mean guess at a cell
+SPREADS = np.array([0.7, 2.0])  # cells of error in the goal's expected place: likewise
 _SIDES = (2 * REACH + 1, 2 * REACH + 1)
 
 
@@ -38,7 +37,7 @@ class Belief:
     @property
     def free(self) -> Array:
         """Each cell's log-odds, for each dropout sample."""
-        return np.asarray(self._judged + GUESSING * self._guessed[..., :1] / np.maximum(self._guessed[..., 1:], 1))
+        return np.asarray(self._judged + self._guessed[..., :1] / np.maximum(self._guessed[..., 1:], 1))
 
     def add(self, view: Seen, pose: Pose) -> None:
         """A second look from one pose is no new evidence."""
@@ -78,7 +77,10 @@ class Belief:
         place = logsumexp(np.log(shares / (2 * np.pi * SPREADS**2)) - squared / (2 * SPREADS**2), axis=1)
         open_cell = log_expit(self.free.mean(axis=2) + 1).ravel().repeat(4)
         return np.asarray(
-            TRUST * self.evidence / np.maximum(self._covered, 1) + np.log(heading)[POSES[:, 2]] + place + open_cell
+            shares @ TRUST * self.evidence / np.maximum(self._covered, 1)
+            + np.log(heading)[POSES[:, 2]]
+            + place
+            + open_cell
         )
 
 

@@ -11,8 +11,9 @@ from trailpilot.goal.planner import Plan
 from trailpilot.goal.sight import Seen, Sight
 
 MOST_STEPS = 100
-IMPATIENCE = 0.3  # nats of the goal's odds that one step is worth
+IMPATIENCE = 0.2  # nats of the goal's odds that one step is worth
 SURE = 0.8  # the chance that the goal is within a cell, to stop
+LAST_STEP = 1.25  # the most that the step into the goal's own cell may cost
 HOPELESS = -7.5  # the odds of the best pose within reach, below which the goal is given up
 
 
@@ -37,7 +38,7 @@ class Navigator:
         here = softmax(odds)[beside].sum() > SURE and belief.latest[beside].max() > self._arrival
         worth = odds - IMPATIENCE * plan.costs
         target = int(worth.argmax())
-        one_safe_step_off = beside[target] and 0 < plan.costs[target] < 1.5
+        one_safe_step_off = beside[target] and 0 < plan.costs[target] < LAST_STEP
         if here and not one_safe_step_off:
             return Decision.to_make(Move.ARRIVED, np.zeros(count))
         if plan.costs[target] == 0:

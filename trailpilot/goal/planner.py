@@ -9,9 +9,9 @@ from trailpilot.arrays import Array
 from trailpilot.goal.grid import STEPS, Move, Pose
 from trailpilot.goal.matching import POSES, REACH, index_of
 
-RISK = 4.0  # steps that are worth taking to avoid one nat of doubt about a cell
+RISK = 2.0  # steps that are worth taking to avoid one nat of doubt about a cell
 WORST = -1.0  # log-odds of being free below which a cell is never planned through
-BLIND = 2.0  # log-odds taken off a cell that would be backed into
+BLIND = 1.0  # log-odds taken off a cell that would be backed into
 
 _AFTER = np.array([[Pose(*pose).after(move) for move in STEPS] for pose in POSES.tolist()])
 _FROM, _MOVES = np.nonzero((np.abs(_AFTER[..., :2]) <= REACH).all(axis=2))

@@ -24,7 +24,8 @@ class HumanPilot:
         return max(self.interventions - self.takeover_requests, 0)
 
     def update(self, now: float, mode: Mode, request: str) -> None:
-        if self.task != Task.LAND and self._relieved.drone.state not in ("landed", "takingoff"):
-            self._relieved.task = Task.WATCH if mode == Mode.AUTO else Task.REACT
-            self.task = Task.LAND if self._relieved.finished(request) else Task.WATCH
+        if self.task == Task.LAND or self._relieved.finished(request):
+            self.task = Task.LAND
+        elif self._relieved.drone.state not in ("landed", "takingoff"):
+            self.task = Task.WATCH
             self._handovers.update(mode)

@@ -18,8 +18,10 @@ from trailpilot.learning.goal.network import PLACE, SightNetwork
 from trailpilot.learning.goal.trainer import descend, free_cells
 from trailpilot.learning.goal.views import Views
 from trailpilot.learning.stepping import seeded, take_steps
+from trailpilot.sim.rooms.room import GOALS
 
 BATCH = 256
+GOAL_COPIES = 3  # of each goal's photograph among the views, as a whole trip hangs on it
 NOISE = 0.25  # of each feature's spread
 SHIFT = (4, 8)  # pixels down and across by which a second copy of a view is moved, much as a hover would move it
 
@@ -49,11 +51,12 @@ def learn_places(network: SightNetwork, rooms: list[Views], steps: int, seed: in
 
 def _examples(rng: np.random.Generator, network: SightNetwork, views: Views) -> list[Tensor]:
     """Of each view as it is, of each shifted, and of half of them disguised: the scene, then the head's targets."""
-    room, images = views.room, views.images
-    poses = np.array(room.poses)
+    room, goals = views.room, np.arange(GOALS).repeat(GOAL_COPIES)
+    taken = [*range(len(room.poses)), *(room.poses.index(room.goals[goal].pose) for goal in goals)]
+    images, poses = np.concatenate([views.images, views.photographs[goals]]), np.array(room.poses)[taken]
     wall = np.eye(4)[poses[:, 2]]
     middle = np.einsum("pa,pba->pb", room.walls.mean(axis=0) / CELL - poses[:, :2], AXES[poses[:, 2]])
-    free, half = free_cells(room, AROUND), rng.random(len(poses)) < 0.5
+    free, half = free_cells(room, AROUND)[taken], rng.random(len(poses)) < 0.5
     padded = np.pad(images, [(0, 0), *((side, side) for side in SHIFT), (0, 0)], "edge")
     corners = rng.integers(2 * np.array(SHIFT) + 1, size=(len(poses), 2))
     shifted = [
@@ -65,7 +68,7 @@ def _examples(rng: np.random.Generator, network: SightNetwork, views: Views) -> 
     targets = [
         [wall, wall, np.full_like(wall[half], 1 / 4)],
         [middle, middle, middle[half] * [1, -1]],
-        [free, free, free_cells(room, AROUND * [1, -1])[half]],
+        [free, free, free_cells(room, AROUND * [1, -1])[taken][half]],
     ]
     scenes = torch.cat([network(batch).scene for batch in to_tensor([*images, *shifted, *disguised]).split(32)])
     return [scenes, *(torch.tensor(np.concatenate(parts), dtype=torch.float32, device=DEVICE) for parts in targets)]

@@ -41,7 +41,8 @@ class RoomPilot(ScriptedPilot):
         self._room, self._goal, self._target = room, goal, Pose()
 
     def finished(self, request: str) -> bool:
-        return request == ARRIVED or (request == NOT_FOUND and self.task != Task.WATCH)
+        """Giving up is first counted as a request."""
+        return request == ARRIVED or (request == NOT_FOUND and self.task == Task.REACT)
 
     def _astray(self) -> bool:
         return False
