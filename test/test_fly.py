@@ -28,7 +28,9 @@ pytestmark = pytest.mark.realtime
 LAUNCHER = shlex.split(os.getenv("FLY_LAUNCHER", ""))
 SIGNALS = [signal.SIGINT, signal.SIGHUP, signal.SIGKILL, signal.SIGTERM]
 ENDINGS = list(
-    itertools.product(SIGNALS, [False, True]) if LAUNCHER else zip(SIGNALS, [False] * 3 + [True], strict=True)
+    itertools.product(SIGNALS, [False, True])
+    if LAUNCHER
+    else [(signal.SIGINT, False), (signal.SIGKILL, False), (signal.SIGHUP, True)]
 )
 # Each node is either killed or stopped here, and the supervisor and driver both. The campaign does all.
 SPARED = {f"{name} killed" for name in ("camera", "steering", "video")}

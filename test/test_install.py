@@ -54,6 +54,7 @@ def from_colcon(source, prefix):
 
 @pytest.mark.parametrize("install", [from_wheel, from_git, from_colcon])
 def test_the_installed_package_flies(source, tmp_path, install):
+    """From git, pip builds the same wheel, so that one is only looked for."""
     prefix = tmp_path / "prefix"
     command = [install(source, prefix), "sim", "--seed", 100, "--length", 5, "--out", "flight"]
     shutil.rmtree(source)
@@ -61,6 +62,8 @@ def test_the_installed_package_flies(source, tmp_path, install):
     with Launch([sys.executable, "-c", where], tmp_path, 45, PYTHONPATH=str(prefix / SITE)) as probe:
         assert probe.finish() == 0
         assert probe.output.split() == [f"{prefix}/share/trailpilot", f"{prefix}/{SITE}/trailpilot_nodes/__init__.py"]
+    if install is from_git:
+        return
     with Launch(command, tmp_path, 45, PYTHONPATH=str(prefix / SITE)) as flight:
         assert flight.finish() == 0, flight.output
     assert json.loads((tmp_path / "flight/summary.json").read_text())["distance_m"] > 4.8

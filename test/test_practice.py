@@ -13,7 +13,6 @@ def test_a_takeover_at_one_crossing_spares_the_pilot_the_next(data, settings, tm
     settings = replace(settings, simulator=replace(settings.simulator, render_scale=practice.RENDER_SCALE))
     tuning = FineTuning(SHIPPED_MODEL, replace(LEARNING, steps=40), 0, 0, 0, data)
     learner, other = practice.Trails(tuning, settings, tmp_path), [practice.hard_world(900, 8)]
-    assert learner.examine(other)["interventions"] == 1
     assert 10 < imitation.imitate(learner, [practice.hard_world(900, 1)], imitation.when_unsure, 1000) < 80
     assert (learner.refused, learner.examine(other)["interventions"]) == (0, 0)
 

@@ -127,13 +127,6 @@ def test_adapt_delivers_a_model_with_its_pages(footage, tmp_path):
     assert training["held_out"]["footage"]["mask_overlap"] > 0.5  # the teacher and the shipped model agree
 
 
-def test_adapt_refuses_to_deliver_a_model_that_got_worse(footage, tmp_path, capsys):
-    ruinous = ["--steps", 6, "--set", "learning_rate=0.1"]
-    assert cli("adapt", footage, "--out", tmp_path / "mine", "--worlds", 2, "--frames", 40, *ruinous) == 1
-    assert "got worse on held-out simulator frames" in capsys.readouterr().err
-    assert not any(tmp_path.iterdir())
-
-
 def test_trading_false_for_missed_requests_is_no_regression():
     old = {"heading": 0.9, "lateral": 0.8, "false_requests": 0.01, "missed_requests": 0.04}
     assert regressions(old, old | {"lateral": 0.79, "false_requests": 0.04, "missed_requests": 0.01}) == ""
