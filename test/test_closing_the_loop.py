@@ -20,6 +20,7 @@ from trailpilot_nodes import messages, topics
 pytestmark = pytest.mark.realtime
 
 RUN = SHARE / "run"
+GENTLY = ["--steps", 3, "--set", "learning_rate=1e-6"]
 
 
 @pytest.fixture(scope="module")
@@ -105,8 +106,8 @@ def learn(flight, out, data, *flags):
 
 
 def test_learn_keeps_its_lessons_and_adds_no_frame_twice(flight, data, tmp_path):
-    assert learn(flight, tmp_path / "one", data, "--steps", 3) == 0
-    assert learn(flight, tmp_path / "two", data, "--steps", 3, "--model", tmp_path / "one") == 0
+    assert learn(flight, tmp_path / "one", data, *GENTLY) == 0
+    assert learn(flight, tmp_path / "two", data, *GENTLY, "--model", tmp_path / "one") == 0
     lessons, card = read_lessons(tmp_path / "two"), Card.read(tmp_path / "two")
     assert 10 <= len(lessons) <= 30  # about four seconds by hand
     assert (card.training["lessons"], card.training["new_lessons"]) == (len(lessons), 0)
