@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from trailpilot.learning import imitation, practice, validation
+from trailpilot.learning import imitation, practice
 from trailpilot.learning.fine_tuning import FineTuning
 from trailpilot.learning.recipes import LEARNING
 from trailpilot.paths import SHIPPED_MODEL
@@ -10,10 +10,10 @@ from trailpilot.paths import SHIPPED_MODEL
 
 def test_a_takeover_at_one_crossing_spares_the_pilot_the_next(data, settings, tmp_path, monkeypatch):
     monkeypatch.setattr(practice, "LENGTH", 20.0)
-    monkeypatch.setattr(validation, "TOLERANCE", 0.035)  # two held-out worlds score noisily
     settings = replace(settings, simulator=replace(settings.simulator, render_scale=practice.RENDER_SCALE))
     tuning = FineTuning(SHIPPED_MODEL, replace(LEARNING, steps=40), 0, 0, 0, data)
     learner, other = practice.Trails(tuning, settings, tmp_path), [practice.hard_world(900, 8)]
+    assert learner.examine(other)["interventions"] == 1
     assert 10 < imitation.imitate(learner, [practice.hard_world(900, 1)], imitation.when_unsure, 1000) < 80
     assert (learner.refused, learner.examine(other)["interventions"]) == (0, 0)
 
