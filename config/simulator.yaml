@@ -7,4 +7,5 @@
     odometry_noise: 0.05    # m/s RMS on each velocity
     altitude: 1.5           # m that the safety pilot climbs to
     render_scale: 0.5       # Gazebo renders this share of 856×480 each way, and frames are enlarged to full size
+    render_every: 1         # camera frames, of 30 a second, that show each rendered picture
     max_time_factor: 1.0    # simulated seconds for each real one, at most

@@ -18,7 +18,9 @@
   <arg name="view" default="false" description="show the annotated picture in a window">
     <choice value="false"/><choice value="true"/>
   </arg>
-  <let name="namespace" value="bebop"/>
+  <arg name="namespace" default="bebop" description="bench is for timing, and takes only the emulator">
+    <choice value="bebop"/><choice value="bench"/>
+  </arg>
   <let name="use_sim_time" value="false"/>
   <include file="$(dirname)/autopilot.launch.xml"/>
 
@@ -54,5 +56,6 @@
     <param name="out" value="$(var out)" type="str"/>
     <param name="address" value="$(var address)" type="str"/>
     <param name="view" value="$(var view)" type="str"/>
+    <param name="namespace" value="$(var namespace)" type="str"/>
   </node>
 </launch>

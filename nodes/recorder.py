@@ -34,7 +34,7 @@ FRAME_BACKLOG = 30
 
 class RecorderNode(StayingNode):
     def __init__(self) -> None:
-        super().__init__("recorder", "model", "speed", "shadow", "out", "address", "view")
+        super().__init__("recorder", "model", "speed", "shadow", "out", "address", "view", "namespace")
         self._tape: Tape | None = None
         self._logbook, self._status, self._began_at = Logbook(), Status(), self.now()
         self._frame: Array | None = None

@@ -6,11 +6,12 @@ from trailpilot.learning import imitation, practice
 from trailpilot.learning.fine_tuning import FineTuning
 from trailpilot.learning.recipes import LEARNING
 from trailpilot.paths import SHIPPED_MODEL
+from trailpilot.settings import load_settings
 
 
-def test_a_takeover_at_one_crossing_spares_the_pilot_the_next(data, settings, tmp_path, monkeypatch):
+def test_a_takeover_at_one_crossing_spares_the_pilot_the_next(data, tmp_path, monkeypatch):
     monkeypatch.setattr(practice, "LENGTH", 20.0)
-    settings = replace(settings, simulator=replace(settings.simulator, render_scale=practice.RENDER_SCALE))
+    settings = load_settings(None, "lockstep")
     tuning = FineTuning(SHIPPED_MODEL, replace(LEARNING, steps=40), 0, 0, 0, data)
     learner, other = practice.Trails(tuning, settings, tmp_path), [practice.hard_world(900, 8)]
     assert learner.examine(other)["interventions"] == 1
@@ -19,4 +20,4 @@ def test_a_takeover_at_one_crossing_spares_the_pilot_the_next(data, settings, tm
 
 
 def test_bench_learn_draws_its_own_trails(refused):
-    assert "leave --course and --length out" in refused("bench", "learn", "--course", "gentle")
+    assert "unrecognized arguments: --course" in refused("bench", "learn", "--course", "gentle")

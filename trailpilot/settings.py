@@ -18,6 +18,8 @@ OVERLAYS = {
     "external": ["external"],
     "sim": ["sim"],
     "room": ["sim", "room"],
+    "lockstep": ["sim", "lockstep"],
+    "tour": ["sim", "lockstep", "tour"],
     "replay": [],
 }  # for each driver, further files in config/
 IN_GAZEBO = ("sim", "room")
@@ -119,6 +121,7 @@ class SimulatorSettings:
     odometry_noise: float = parameter("m/s RMS on each velocity", 0, 0.5)
     altitude: float = parameter("m that the safety pilot climbs to", 0.8, 2.5)
     render_scale: float = parameter("share of 856×480 that Gazebo renders", 0.2, 1)
+    render_every: int = parameter("camera frames that show each rendered picture", 1, 3)
     max_time_factor: float = parameter("simulated seconds for each real one, at most", 0.01, 100)
 
 

@@ -2,12 +2,14 @@
 
 from argparse import ArgumentParser, Namespace
 
-from trailpilot.cli.options import add_autopilot, add_two_computers, launch_arguments
+from trailpilot.cli.options import add_config, add_model, add_speed, add_two_computers, launch_arguments
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_two_computers(parser, required=True)
-    add_autopilot(parser, speed=1)
+    add_speed(parser, 1)
+    add_model(parser)
+    add_config(parser)
 
 
 def run(options: Namespace) -> int | None:

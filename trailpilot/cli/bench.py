@@ -1,71 +1,121 @@
-"""Measure a flight, staged hazards, learning from takeovers or goal navigation, in Gazebo without ROS."""
+"""Measure flight, cost, staged hazards, learning from takeovers or goal navigation."""
 
+import json
+import tempfile
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from trailpilot.cli.options import add_autopilot, add_world, launch_arguments, whole_number
-from trailpilot.errors import BadInput
+from trailpilot.cli.options import (
+    add_config,
+    add_model,
+    add_seed,
+    add_speed,
+    add_world,
+    launch_arguments,
+    whole_number,
+)
+from trailpilot.errors import Failure
 from trailpilot.files import write_json
-from trailpilot.paths import SHIPPED_GOAL_MODEL, SHIPPED_MODEL
+from trailpilot.paths import SHIPPED_GOAL_MODEL
 
 if TYPE_CHECKING:
     from trailpilot.settings import Settings
 
+Figures = dict[str, Any]
+
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("benchmark", choices=["flight", "hazards", "learn", "goal"])
-    add_world(parser)
-    add_autopilot(parser, speed=2)
-    parser.set_defaults(model=None)
-    parser.add_argument("--rooms", type=whole_number(2, 100), metavar="N", help="for `bench goal` (20)")
-    parser.add_argument("--json", type=Path, metavar="FILE", help="also write the figures here")
+    benchmarks = parser.add_subparsers(required=True, metavar="BENCHMARK")
+
+    def add(measure: Callable[[Namespace], Figures], *adders: Callable[[ArgumentParser], None]) -> ArgumentParser:
+        own = benchmarks.add_parser(measure.__name__, help=measure.__doc__, description=measure.__doc__)
+        own.add_argument("--json", type=Path, metavar="FILE", help="also write the figures here")
+        own.set_defaults(measure=measure)
+        for adder in (add_model, *adders):
+            adder(own)
+        return own
+
+    own = add(flight, add_config)
+    add_speed(own, 3.2)
+    own.add_argument("--seed", default="", metavar="N", help="picks the trails (0)")
+    own.add_argument("--length", default="", metavar="M", help="metres in all, 5 to 10000 (10000)")
+    own.add_argument("--course", default="", metavar="NAME", help="fly curves, gentle or sidewalk instead")
+    own = add(latency)
+    own.add_argument("--seed", default="", metavar="N", help="film a generated trail in place of the curves course")
+    own.add_argument("--seconds", type=whole_number(1, 7200), default=30, metavar="S", help="of flight to time (30)")
+    add(hazards, add_config, add_world)
+    add_speed(add(learn, add_config, add_seed), 2)
+    own = add(goal, add_seed)
+    own.add_argument("--rooms", type=whole_number(2, 100), metavar="N", help="new rooms, and as many known (20)")
+    own.set_defaults(model=SHIPPED_GOAL_MODEL)
 
 
 def run(options: Namespace) -> None:
-    from trailpilot.settings import launch_settings
+    from trailpilot.perception.card import Card
 
-    if options.rooms and options.benchmark != "goal":
-        raise BadInput("only `bench goal` has rooms; leave --rooms out")
-    options.model = options.model or (SHIPPED_GOAL_MODEL if options.benchmark == "goal" else SHIPPED_MODEL)
-    settings = launch_settings(launch_arguments(options) | {"driver": "sim"})
-    figures = {"learn": _learn, "goal": _goal}.get(options.benchmark, _fly)(options, settings)
-    print("\n".join(f"{name}: {value}" for name, value in figures.items()))
+    Card.read(options.model, "goal" if options.measure is goal else "trail")
+    figures = options.measure(options)
+    print("\n".join(f"{name}: {value}" for name, value in figures.items() if not isinstance(value, list)))
     if options.json:
         write_json(options.json, figures)
 
 
-def _fly(options: Namespace, settings: "Settings") -> dict[str, Any]:
-    from trailpilot.sim.courses import choose_world
-    from trailpilot.sim.hazards import SPEED, stage_hazards
-    from trailpilot.sim.lockstep import fly_world
-
-    if options.benchmark == "hazards" and options.speed:
-        raise BadInput(f"hazards are staged at {SPEED:g} m/s; leave --speed out")
-    measure = fly_world if options.benchmark == "flight" else stage_hazards
-    return measure(choose_world(options.course, options.seed, options.length), options.model, settings)
-
-
-def _seed_alone(options: Namespace) -> int:
+def flight(options: Namespace) -> Figures:
+    """Fly ten kilometres of unseen trails in lockstep Gazebo."""
     from trailpilot.parameters import checked
-    from trailpilot.sim.courses import SeededTrail
+    from trailpilot.sim.courses import SeededTrail, choose_world
+    from trailpilot.sim.tour import LENGTH, fly_tour, tour
 
-    if options.course or options.length:
-        raise BadInput(f"`bench {options.benchmark}` draws its own worlds; leave --course and --length out")
-    return int(checked(SeededTrail, {"seed": options.seed or 0}, "bench")["seed"])
-
-
-def _goal(options: Namespace, settings: "Settings") -> dict[str, Any]:
-    from trailpilot.learning.goal.scoring import ROOMS, score_policy
-
-    if options.speed or options.config:
-        raise BadInput("`bench goal` steps from cell to cell and flies nothing; leave --speed and --config out")
-    return score_policy(options.model, _seed_alone(options), options.rooms or ROOMS)
+    if options.course:
+        worlds = [choose_world(options.course, options.seed, options.length)]
+    else:
+        worlds = tour(**checked(SeededTrail, {"seed": options.seed or 0, "length": options.length or LENGTH}, "bench"))
+    return fly_tour(worlds, options.model, _settings(options, "tour"))
 
 
-def _learn(options: Namespace, settings: "Settings") -> dict[str, Any]:
-    seed = _seed_alone(options)
+def latency(options: Namespace) -> Figures:
+    """Time a frame and the flight stack, beside a network of TrailNet's shape."""
+    import onnx  # noqa: F401  # the stopwatch needs it, and here its absence costs one line
+
+    from trailpilot.cli.launcher import simulate
+    from trailpilot.sim.courses import choose_world
+
+    choose_world(seed=options.seed)
+    with tempfile.TemporaryDirectory(prefix="trailpilot-latency-") as folder:
+        path = Path(folder, "figures.json")
+        if simulate("latency", launch_arguments(options) | {"json": str(path)}):
+            raise Failure("nothing was measured")
+        return dict(json.loads(path.read_bytes()))
+
+
+def hazards(options: Namespace) -> Figures:
+    """Turn the drone from the trail, face it at a trunk, and fly it to the trail's end."""
+    from trailpilot.sim.courses import choose_world
+    from trailpilot.sim.hazards import stage_hazards
+
+    world = choose_world(options.course, options.seed, options.length)
+    return stage_hazards(world, options.model, _settings(options, "sim"))
+
+
+def learn(options: Namespace) -> Figures:
+    """Compare three ways of asking the pilot for labels."""
+    settings = _settings(options, "lockstep")
 
     from trailpilot.learning.practice import compare_strategies
 
-    return compare_strategies(seed, options.model, settings)
+    return compare_strategies(options.seed, options.model, settings)
+
+
+def goal(options: Namespace) -> Figures:
+    """Score the goal policy on the grid, in new rooms and in those it knows."""
+    from trailpilot.learning.goal.scoring import ROOMS, score_policy
+
+    return score_policy(options.model, options.seed, options.rooms or ROOMS)
+
+
+def _settings(options: Namespace, overlay: str) -> "Settings":
+    from trailpilot.settings import launch_settings
+
+    return launch_settings(launch_arguments(options) | {"driver": overlay})

@@ -1,6 +1,6 @@
 """Fly a real Bebop 2, or the emulator, with a gamepad in hand. Ctrl-C lands, and ends the flight."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import SUPPRESS, ArgumentParser, Namespace
 
 from trailpilot.cli.options import add_flight, add_two_computers, launch_arguments
 
@@ -9,6 +9,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--address", metavar="IP", help="the drone's; there is no default")
     parser.add_argument("--driver", choices=["bebop", "external"], help="ours, or someone else's under /bebop")
     parser.add_argument("--joystick", choices=["gamepad", "external"], help="our gamepad node, or someone else's joy")
+    parser.add_argument("--namespace", choices=["bebop", "bench"], help=SUPPRESS)  # for `bench latency`
     parser.add_argument("--shadow", action="store_true", help="only show and record what the autopilot would do")
     add_flight(parser, speed=1)
     add_two_computers(parser, required=False)

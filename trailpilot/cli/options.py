@@ -38,14 +38,14 @@ def add_world(parser: ArgumentParser) -> None:
     parser.add_argument("--length", default="", metavar="M", help="metres of generated trail, 5 to 10000 (150)")
 
 
-def add_autopilot(parser: ArgumentParser, speed: int) -> None:
-    parser.add_argument("--speed", default="", metavar="V", help=f"m/s ({speed})")
+def add_speed(parser: ArgumentParser, default: float) -> None:
+    parser.add_argument("--speed", default="", metavar="V", help=f"m/s ({default:g})")
+
+
+def add_flight(parser: ArgumentParser, speed: float) -> None:
+    add_speed(parser, speed)
     add_model(parser)
     add_config(parser)
-
-
-def add_flight(parser: ArgumentParser, speed: int) -> None:
-    add_autopilot(parser, speed)
     add_flight_output(parser)
 
 

@@ -7,7 +7,7 @@ import select
 import socket
 import time
 from collections import deque
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from typing import Self
 
@@ -17,6 +17,7 @@ from trailpilot.bebop.network import DISCOVERY_PORT, checked_address, read_greet
 from trailpilot.emulator.camera import Camera
 from trailpilot.emulator.faults import Faults
 from trailpilot.emulator.firmware import Firmware
+from trailpilot.emulator.reel import Reel
 from trailpilot.emulator.stream import Packetiser
 from trailpilot.errors import BadInput
 from trailpilot.settings import Settings
@@ -37,10 +38,10 @@ def lightened(world: World) -> World:
 
 
 class Emulator:
-    """A context manager. Call `serve` in a loop."""
+    """A context manager. Call `serve` in a loop. Without a `reel`, Gazebo renders what the drone sees."""
 
-    def __init__(self, address: str, world: World, settings: Settings) -> None:
-        self.address = checked_address(address)
+    def __init__(self, address: str, world: World, settings: Settings, reel: Reel | None = None) -> None:
+        self.address, self._reel = checked_address(address), reel
         if not ipaddress.ip_address(self.address).is_loopback:
             raise BadInput(f"the emulator listens on loopback only, not on {self.address}; give 127.0.0.1")
         self.world, self._delay = lightened(world), settings.simulator.video_delay
@@ -58,8 +59,7 @@ class Emulator:
             self._discovery = undo.enter_context(self._bind(socket.SOCK_STREAM, DISCOVERY_PORT))
             self._commands = undo.enter_context(self._bind(socket.SOCK_DGRAM, COMMAND_PORT))
             self._video = undo.enter_context(self._bind(socket.SOCK_DGRAM, VIDEO_PORT))
-            self._camera = Camera(self.world)
-            undo.callback(self._camera.close)
+            self._camera = self._reel or undo.enter_context(closing(Camera(self.world)))
             self._discovery.listen()
             self._undo = undo.pop_all()
         self._time = self._next_exposure = time.monotonic()
@@ -68,11 +68,14 @@ class Emulator:
     def __exit__(self, *_: object) -> None:
         self._undo.close()
 
-    def serve(self) -> None:
-        """Waits no longer than one step."""
-        ready = select.select([self._discovery, self._commands], [], [], max(self._time + STEP - time.monotonic(), 0))[
-            0
-        ]
+    @property
+    def until_due(self) -> float:
+        """Seconds to its next step."""
+        return max(self._time + STEP - time.monotonic(), 0)
+
+    def serve(self, wait: bool = True) -> None:
+        """Waits no longer than until its next step."""
+        ready, _, _ = select.select([self._discovery, self._commands], [], [], self.until_due if wait else 0)
         now = time.monotonic()
         if self._discovery in ready:
             self._greet(now)

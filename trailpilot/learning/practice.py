@@ -3,14 +3,13 @@
 import logging
 import tempfile
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from tqdm import tqdm
 
-from trailpilot.arrays import Image
 from trailpilot.control.autopilot import Autopilot
 from trailpilot.control.craft import AIRBORNE
 from trailpilot.control.supervisor import Mode
@@ -23,7 +22,6 @@ from trailpilot.learning.lessons import Lesson
 from trailpilot.learning.recipes import LEARNING, REHEARSAL_FRAMES, REHEARSAL_WORLDS
 from trailpilot.learning.takeovers import Hands, Labeller
 from trailpilot.settings import Settings
-from trailpilot.sim.camera import CameraPose
 from trailpilot.sim.gazebo import Gazebo
 from trailpilot.sim.lockstep import fly
 from trailpilot.sim.look import HARD, Look
@@ -38,7 +36,6 @@ from trailpilot.sim.world import World
 LEARNT_TRAILS, TEST_TRAILS, LENGTH = 5, 4, 65.0  # m each
 ENOUGH = 30  # labels before the first retraining
 BURST = 8  # labels of one random ask
-RENDER_SCALE = 0.25
 
 
 class Trails:
@@ -51,7 +48,7 @@ class Trails:
 
     def roll_out(self, episode: World, ask: Ask) -> Iterator[Lesson]:
         with Gazebo(episode, flight_lens(self._settings)) as gazebo:
-            self._simulation = Simulation(episode, self._settings, _at_half_rate(gazebo.render))
+            self._simulation = Simulation(episode, self._settings, gazebo.render)
             yield from self._fly(self._simulation, ask)
 
     def _fly(self, simulation: Simulation, ask: Ask) -> Iterator[Lesson]:
@@ -95,19 +92,6 @@ class Trails:
         return totals
 
 
-def _at_half_rate(render: Callable[[CameraPose], Image]) -> Callable[[CameraPose], Image]:
-    """Rendering is most of the time taken, so each frame is shown twice."""
-    spare: list[Image] = []
-
-    def render_or_repeat(pose: CameraPose) -> Image:
-        if spare:
-            return spare.pop()
-        spare.append(render(pose))
-        return spare[0]
-
-    return render_or_repeat
-
-
 def hard_world(seed: int, number: int) -> World:
     """Each has its own bends, banks, plants and shades of colour."""
     rng = random_stream(Stream.PRACTICE, seed, number)
@@ -117,7 +101,6 @@ def hard_world(seed: int, number: int) -> World:
 
 def compare_strategies(seed: int, model: Path, settings: Settings) -> dict[str, Any]:
     """Every strategy flies the same trails to learn, and is then examined on others."""
-    settings = replace(settings, simulator=replace(settings.simulator, render_scale=RENDER_SCALE))
     worlds = [hard_world(seed, number) for number in range(LEARNT_TRAILS + TEST_TRAILS)]
     lessons, tests = worlds[:LEARNT_TRAILS], worlds[LEARNT_TRAILS:]
     with tempfile.TemporaryDirectory(prefix="trailpilot-practice-") as folder:

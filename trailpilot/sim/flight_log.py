@@ -47,6 +47,7 @@ class FlightLog:
         return {
             "distance_m": round(distance, 2),
             "duration_s": round(duration, 2),
+            "auto_s": round(float(np.diff(time)[auto[:-1]].sum()), 2),
             "mean_speed_mps": round(distance / duration, 3) if duration else 0.0,
             "cross_track_rms_m": round(float(np.sqrt(np.mean(left[auto] ** 2))), 3) if auto.any() else 0.0,
         }

@@ -1,10 +1,9 @@
 """Flies a simulation with no ROS, as fast as frames render. The same world and model give the same flight."""
 
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
-
-from tqdm import tqdm
 
 from trailpilot.control.autopilot import Autopilot
 from trailpilot.control.status import Status
@@ -33,14 +32,12 @@ def fly(simulation: Simulation, autopilot: Autopilot) -> Iterator[Status]:
         yield status
 
 
-def fly_world(world: World, model: Path, settings: Settings) -> dict[str, Any]:
-    """One whole flight, with a progress bar. Returns its summary."""
-    autopilot, length = Autopilot(model, settings), round(world.trail.length)
-    with (
-        Gazebo(world, flight_lens(settings)) as gazebo,
-        tqdm(desc=world.name, total=length, unit="m", mininterval=2) as bar,
-    ):
-        simulation = Simulation(world, settings, gazebo.render)
-        for _ in fly(simulation, autopilot):
-            bar.update(min(round(simulation.progress), length) - bar.n)
-    return simulation.summary()
+def fly_world(world: World, flights: Sequence[tuple[Path, Settings]]) -> list[dict[str, Any]]:
+    """The summary of a whole flight for each model and its settings. All are seen through the first one's lens."""
+    summaries = []
+    with Gazebo(world, flight_lens(flights[0][1])) as gazebo:
+        for model, settings in flights:
+            simulation = Simulation(world, settings, gazebo.render)
+            deque(fly(simulation, Autopilot(model, settings)), maxlen=0)
+            summaries.append(simulation.summary())
+    return summaries

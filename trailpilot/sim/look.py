@@ -68,9 +68,9 @@ class Look:
     cast_shadows: bool = False  # Gazebo's own, which are slow; sunny ground is dappled either way
 
     @classmethod
-    def random(cls, rng: np.random.Generator) -> "Look":
-        surface = str(rng.choice(SURFACES, p=[0.13, 0.24, 0.27, 0.15, 0.15, 0.06]))
-        narrowest, widest = {"two-rut": (1.8, 3.2), "sidewalk": (1.5, 3.5)}.get(surface, (1.2, 5.0))
+    def random(cls, rng: np.random.Generator, surface: str = "") -> "Look":
+        surface = surface or str(rng.choice(SURFACES, p=[0.13, 0.24, 0.27, 0.15, 0.15, 0.06]))
+        narrowest, widest = widths_of(surface)
         seasons = [0.1, 0.1, 0.6, 0.2, 0] if surface == "leaves" else [0.2, 0.36, 0.18, 0.14, 0.12]
         return cls(
             seed=int(rng.integers(2**31)),
@@ -88,6 +88,11 @@ class Look:
     def rng(self, part: str) -> np.random.Generator:
         """A stream of its own for each part of the world, so that a change to one leaves the others alone."""
         return np.random.default_rng([self.seed, *part.encode()])
+
+
+def widths_of(surface: str) -> tuple[float, float]:
+    """The least and the most, in metres."""
+    return {"two-rut": (1.8, 3.2), "sidewalk": (1.5, 3.5)}.get(surface, (1.2, 5.0))
 
 
 def shade_of(rng: np.random.Generator, colours: list[Colour]) -> Array:

@@ -82,7 +82,7 @@ class Stage(ABC):
     def render_ahead(self) -> None:
         """Optional: the next frame was exposed in the past, so it can be rendered while the autopilot works."""
         if len(self._poses) > SUBSTEPS:
-            self._next_image = self._render(self._poses[SUBSTEPS])
+            self._next_image = self._picture(self.tick + 1, self._poses[SUBSTEPS])
 
     def advance(self, status: Status) -> None:
         """`status` is the autopilot's answer to the latest observation."""
@@ -94,7 +94,7 @@ class Stage(ABC):
                 self._touched_at = self.time
             self._poses.append(self.drone.camera_pose(*self._aim))
         self.tick += 1
-        self._image = self._render(self._poses[0]) if self._next_image is None else self._next_image
+        self._image = self._picture(self.tick, self._poses[0]) if self._next_image is None else self._next_image
         self._next_image = None
 
     def summary(self) -> dict[str, Any]:
@@ -105,6 +105,9 @@ class Stage(ABC):
             "takeover_requests": self.pilot.takeover_requests,
             "collisions": self.collisions,
         }
+
+    def _picture(self, tick: int, pose: CameraPose) -> Image:
+        return self._image if tick % self.settings.simulator.render_every else self._render(pose)
 
     @abstractmethod
     def _note(self, status: Status, frame: Image) -> None:

@@ -15,6 +15,7 @@ class Stream(IntEnum):
     HOVER = 7
     TRAINING_TRIP = 8
     TEST_TRIP = 9
+    TOUR = 10
 
 
 def random_stream(stream: Stream, *seeds: int) -> np.random.Generator:

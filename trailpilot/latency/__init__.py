@@ -1,0 +1,1 @@
+"""`bench latency`: what a frame and the flight stack cost, beside a network of TrailNet's shape."""

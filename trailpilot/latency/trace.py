@@ -1,0 +1,48 @@
+"""Finds the `cmd_vel` that answers each frame, which no stamp tells."""
+
+import math
+from bisect import bisect_left
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from trailpilot.errors import Failure
+
+ANSWERED_WITHIN = 0.25  # s after its command; the supervisor counts a later one as missing
+
+
+class Turn(NamedTuple):
+    sent: float
+    received: float
+    stick: float  # the share of the drone's yaw rate
+
+
+@dataclass
+class Trace:
+    """Times are seconds on the computer's clock. A frame is known by its stamp, taken just before it is published."""
+
+    frames: list[float] = field(default_factory=list)
+    commands: dict[float, Turn] = field(default_factory=dict)  # by frame
+    sticks: list[Turn] = field(default_factory=list)
+
+    def delay(self, frame: float) -> float | None:
+        """To the arrival of the first `cmd_vel` that was sent after the frame's command, and that turns as it says."""
+        if command := self.commands.get(frame):
+            after = bisect_left(self.sticks, (command.sent,))
+            for turn in self.sticks[after : bisect_left(self.sticks, (command.sent + ANSWERED_WITHIN,))]:
+                if math.isclose(turn.stick, command.stick, abs_tol=1e-12):
+                    return turn.received - frame
+        return None
+
+    def figures(self, start: float, end: float) -> dict[str, float]:
+        delays = [self.delay(frame) for frame in self.frames if start <= frame < end]
+        if not (answered := [delay for delay in delays if delay is not None]):
+            raise Failure("the flight stack answered no frame; try `doctor`")
+        median, slow = (1000 * np.quantile(answered, [0.5, 0.99])).round(2).tolist()
+        return {
+            "graph_p50_ms": median,
+            "graph_p99_ms": slow,
+            "frames": len(delays),
+            "frames_dropped": len(delays) - len(answered),
+        }
