@@ -13,6 +13,8 @@
     median_of: 5            # commands in the median filter
     command_interval: 0.0   # s that each command is held; 0 is every frame, and the paper has 1
     slowest: 0.3            # share of the speed that is left when uncertainty reaches the takeover threshold
+    gain_speed: 3.5         # m/s; with a higher speed set, heading_gain grows in proportion
+    bend_acceleration: 1.2  # m/s² that speed times yaw rate may reach; it slows for a sharper bend
 
 /**/navigator:
   ros__parameters:

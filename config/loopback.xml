@@ -28,6 +28,10 @@
         <transport_id>loopback</transport_id>
       </userTransports>
       <builtin>
+        <!-- Nodes that start together lose some announcements, and the next would come only after 3 s. -->
+        <discovery_config>
+          <initialAnnouncements><count>15</count><period><sec>0</sec><nanosec>200000000</nanosec></period></initialAnnouncements>
+        </discovery_config>
         <!-- A unicast locator of our own stands in for the default pair, of which one is multicast. -->
         <metatrafficUnicastLocatorList>
           <locator><udpv4><address>127.0.0.1</address></udpv4></locator>

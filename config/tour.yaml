@@ -2,4 +2,4 @@
 
 /**/steering:
   ros__parameters:
-    speed: 3.2              # m/s
+    speed: 4.0              # m/s

@@ -16,9 +16,11 @@ from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from rcl_interfaces.msg import FloatingPointRange, IntegerRange, ParameterDescriptor
 from rclpy.clock import Clock
 from rclpy.clock_type import ClockType
+from rclpy.event_handler import PublisherEventCallbacks, SubscriptionEventCallbacks
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
+from rclpy.subscription import Subscription
 from rclpy.utilities import try_shutdown
 from std_msgs.msg import Header
 
@@ -30,13 +32,13 @@ from trailpilot.settings import IN_GAZEBO, SECTIONS, launch_settings
 from trailpilot.shared_memory import avoid_shared_memory, free_abandoned_segments
 
 from . import endings
-from .topics import DIAGNOSTICS, Topic
+from .topics import DIAGNOSTICS, FOREIGN, Topic
 
 
 class TrailpilotNode(Node):
     """`arguments` names the text parameters that a launch file hands on. Any parameter left empty keeps its default."""
 
-    steers = False  # whether the pilot's control passes through it, so that it may never block
+    shares_memory = True  # only frames need it; it costs 32 MB, and lets a peer that is stopped block this node
 
     def __init__(self, name: str, *arguments: str) -> None:
         super().__init__(name, automatically_declare_parameters_from_overrides=True)
@@ -102,7 +104,9 @@ class TrailpilotNode(Node):
         self.every(0.5, report, real=True)
 
     def publisher(self, topic: Topic) -> Callable[[Any], None]:
-        return self.create_publisher(topic.kind, topic.name, topic.qos).publish
+        """It does not watch for mismatched subscribers: each watch adds to the cost of every spin."""
+        unwatched = PublisherEventCallbacks(use_default_callbacks=False)
+        return self.create_publisher(topic.kind, topic.name, topic.qos, event_callbacks=unwatched).publish
 
     def announcer(self, topic: Topic, last: str | bool | None = None) -> Callable[[str | bool], None]:
         """Publishes a value on a latched topic when it changes. The first is compared with `last`."""
@@ -116,8 +120,10 @@ class TrailpilotNode(Node):
 
         return announce
 
-    def subscribe(self, topic: Topic, callback: Callable[[Any], None]) -> None:
-        self.create_subscription(topic.kind, topic.name, callback, topic.qos)
+    def subscribe(self, topic: Topic, callback: Callable[..., None], raw: bool = False) -> Subscription:
+        """It warns of a publisher with another quality of service, on the topics that others must publish."""
+        watch = SubscriptionEventCallbacks(use_default_callbacks=topic in FOREIGN)
+        return self.create_subscription(topic.kind, topic.name, callback, topic.qos, event_callbacks=watch, raw=raw)
 
     def follow(self, topic: Topic, target: object, name: str) -> None:
         """Keeps the latest `data` of a topic in an attribute."""
@@ -154,7 +160,7 @@ def run(make: Callable[[], TrailpilotNode], on_failure: Callable[[], None] = lam
     try:
         check_two_computers(os.getenv("TRAILPILOT_LOCAL", ""), os.getenv("TRAILPILOT_PEER", ""))
         free_abandoned_segments()
-        if getattr(make, "steers", False):
+        if not getattr(make, "shares_memory", True):
             avoid_shared_memory()
         check_profile()
         # Our nodes write no log files, which on a full disk would keep them from starting.

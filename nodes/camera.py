@@ -11,6 +11,7 @@ from trailpilot.perception.ingest import Ingest
 from . import messages, topics
 from .base import TrailpilotNode, run
 from .feed import Feed
+from .pictures import image_from
 
 AIMING_FRAMES = (1, 30, 90)  # at which an external driver is told the camera's tilt; it confirms nothing
 
@@ -30,7 +31,7 @@ class CameraNode(TrailpilotNode):
 
     def _on_frame(self, message: Image | CompressedImage) -> None:
         try:
-            small, self._fault = self._ingest(messages.image_from(message)), ""
+            small, self._fault = self._ingest(image_from(message)), ""
         except BadInput as error:
             self._fault = f"dropping frames: {error}"
             return

@@ -6,6 +6,7 @@ from trailpilot.perception.classifier import Classifier
 
 from . import messages, topics
 from .base import TrailpilotNode, run
+from .pictures import image_from
 
 
 class ClassifierNode(TrailpilotNode):
@@ -16,7 +17,7 @@ class ClassifierNode(TrailpilotNode):
         self.subscribe(topics.FRAME, self._on_frame)
 
     def _on_frame(self, message: Image) -> None:
-        prediction = self._classifier(messages.image_from(message))
+        prediction = self._classifier(image_from(message))
         self._publish(messages.samples_message(prediction.samples, message.header))
 
 

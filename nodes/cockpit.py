@@ -19,6 +19,7 @@ from trailpilot.perception.card import Card
 from . import messages, topics
 from .base import run, say
 from .feed import Feed
+from .pictures import image_from
 from .staying import StayingNode
 
 DRAW_PERIOD = 0.05  # s
@@ -87,7 +88,7 @@ class CockpitNode(StayingNode):
             self.subscribe(topics.UNCERTAINTY, lambda message: self._note(uncertainty=message.data))
             self.subscribe(topics.BATTERY, lambda message: setattr(self, "_battery", 100 * message.percentage))
         try:
-            frame = messages.image_from(self._frame) if self._frame and self._feed.age < STALE_PICTURE else None
+            frame = image_from(self._frame) if self._frame and self._feed.age < STALE_PICTURE else None
         except BadInput:  # the camera node says why
             frame = None
         notice = self._troubles.get("guard") or self._notice

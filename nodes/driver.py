@@ -23,7 +23,7 @@ LAST_WORD = 0.5  # s that a final order to land gets to arrive
 
 
 class DriverNode(StayingNode):
-    steers = True
+    shares_memory = False
 
     def __init__(self) -> None:
         super().__init__("driver", "address", "model")

@@ -11,6 +11,7 @@ from rclpy.qos import QoSProfile, ReliabilityPolicy
 from sensor_msgs.msg import CompressedImage, Image
 
 from .base import TrailpilotNode
+from .topics import Topic
 
 SILENT_AFTER = 1.0  # s
 LOSSY_RATE = 15  # frames a second
@@ -73,7 +74,7 @@ class Feed:
                 if current:
                     self._node.destroy_subscription(current)
                 qos = QoSProfile(depth=self._depth, reliability=reliability)
-                self._subscriptions[rank] = self._node.create_subscription(kind, name, partial(self._take, rank), qos)
+                self._subscriptions[rank] = self._node.subscribe(Topic(name, kind, qos), partial(self._take, rank))
 
     def _take(self, rank: int, message: Image | CompressedImage) -> None:
         if rank <= self._current or self.age > SILENT_AFTER:

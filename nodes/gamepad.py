@@ -14,7 +14,7 @@ REPEAT_PERIOD = 0.045  # s
 
 
 class GamepadNode(StayingNode):
-    steers = True
+    shares_memory = False
 
     def __init__(self) -> None:
         super().__init__("gamepad")

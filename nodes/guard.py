@@ -16,7 +16,7 @@ PERIOD = 0.04  # s
 class GuardNode(StayingNode):
     """Its own heartbeat says whether the drone is aloft, which a restarted supervisor cannot always find out."""
 
-    steers = True
+    shares_memory = False
 
     def __init__(self) -> None:
         super().__init__("guard")

@@ -6,10 +6,9 @@ from typing import Any
 
 import numpy as np
 from builtin_interfaces.msg import Time
-from cv_bridge import CvBridge
 from geometry_msgs.msg import Twist, TwistStamped
 from nav_msgs.msg import Odometry
-from sensor_msgs.msg import BatteryState, CameraInfo, CompressedImage, Image, Joy
+from sensor_msgs.msg import BatteryState, CameraInfo, Image, Joy
 from std_msgs.msg import Header
 
 from trailpilot.arrays import Array
@@ -17,9 +16,6 @@ from trailpilot.bebop.lens import BEBOP_FOV
 from trailpilot.control.gamepad import Gamepad, Layout
 from trailpilot.control.motion import Odometry as Reading
 from trailpilot.control.motion import Sticks, Velocity
-from trailpilot.recording.pixels import decode_message, pixel_bytes, to_rgb
-
-_bridge = CvBridge()
 
 
 def stamp(seconds: float) -> Time:
@@ -29,17 +25,6 @@ def stamp(seconds: float) -> Time:
 
 def seconds(time: Time) -> float:
     return float(time.sec + time.nanosec / 1e9)
-
-
-def image_from(message: Image | CompressedImage) -> Array:
-    """RGB. Row padding is cut first, because cv_bridge ignores `step` and would shear the picture."""
-    if isinstance(message, CompressedImage):
-        return decode_message(message)
-    pixels = pixel_bytes(message)
-    height, width, depth = pixels.shape
-    data = message.data if pixels.size == len(message.data) else array.array("B", pixels.tobytes())
-    plain = Image(height=height, width=width, encoding=f"8UC{depth}", step=width * depth, data=data)
-    return to_rgb(_bridge.imgmsg_to_cv2(plain), message)
 
 
 def image_message(image: Array, header: Header) -> Image:

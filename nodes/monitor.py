@@ -16,6 +16,8 @@ from .base import TrailpilotNode, run
 
 
 class MonitorNode(TrailpilotNode):
+    shares_memory = False
+
     def __init__(self) -> None:
         super().__init__("monitor", "model")
         card = Card.read(self.model)

@@ -9,6 +9,7 @@ from trailpilot.goal.stepper import Stepper
 
 from . import messages, topics
 from .base import TrailpilotNode, run
+from .pictures import image_from
 
 
 class NavigatorNode(TrailpilotNode):
@@ -24,7 +25,7 @@ class NavigatorNode(TrailpilotNode):
         self._stepper.on_odometry(messages.odometry_from(message), self.now())
 
     def _on_frame(self, message: Image) -> None:
-        command, decision = self._stepper.on_frame(messages.image_from(message), self.now())
+        command, decision = self._stepper.on_frame(image_from(message), self.now())
         self._publish_samples(messages.samples_message(decision.samples, message.header))
         self._publish_command(messages.command_message(command, message.header))
 

@@ -18,6 +18,7 @@ from trailpilot.recording.sources import FrameClock, Source, open_source
 from . import messages, topics
 from .base import TrailpilotNode, run, say
 from .feed import Feed
+from .pictures import image_from
 
 LONGEST_PAUSE = 2.0  # s that a gap in the recording is waited out
 SETTLING = 1.0  # s for the graph's own connections, and for its last answer
@@ -68,7 +69,7 @@ class PlayerNode(TrailpilotNode):
                 self._frame_clock, elapsed = FrameClock(), 0.0
             self._publish_clock(Clock(clock=messages.stamp(1 + elapsed)))
         with suppress(BadInput):
-            self._publish_image(messages.image_message(messages.image_from(message), message.header))
+            self._publish_image(messages.image_message(image_from(message), message.header))
 
     def _wait_until(self, moment: float) -> None:
         self.spin(0)

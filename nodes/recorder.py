@@ -26,6 +26,7 @@ from trailpilot.recording.report import history, write_report
 from . import messages, topics
 from .base import run, say
 from .feed import Feed
+from .pictures import image_from
 from .staying import StayingNode
 from .tape import Tape
 
@@ -74,7 +75,7 @@ class RecorderNode(StayingNode):
 
     def _on_frame(self, message: Image | CompressedImage) -> None:
         try:
-            self._frame = messages.image_from(message)
+            self._frame = image_from(message)
         except BadInput:  # the camera node says why
             return
         if self._tape:

@@ -13,6 +13,8 @@ from .base import TrailpilotNode, run
 
 
 class SteeringNode(TrailpilotNode):
+    shares_memory = False
+
     def __init__(self) -> None:
         super().__init__("steering", "model")
         self._steering = Steering(self.settings.steering, Card.read(self.model).threshold)

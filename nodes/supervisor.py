@@ -26,7 +26,7 @@ DRIVER_TIMEOUT = 1.0  # s
 
 
 class SupervisorNode(StayingNode):
-    steers = True
+    shares_memory = False
     patience = LONGEST_LANDING - 0.5  # so that the driver is there for its last word
 
     def __init__(self) -> None:

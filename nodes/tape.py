@@ -40,7 +40,7 @@ class Tape:
         self._attempt(self._open, folder)
         for topic in RECORDED:
             qos = QoSProfile(depth=BACKLOG, durability=topic.qos.durability)
-            node.create_subscription(topic.kind, topic.name, partial(self._take, topic), qos, raw=True)
+            node.subscribe(topic._replace(qos=qos), partial(self._take, topic), raw=True)
         node.every(SYNC_PERIOD, self._sync, real=True)
 
     def add_frame(self, image: Image, header: Header) -> None:

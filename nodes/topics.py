@@ -59,3 +59,5 @@ ALOFT = Topic("autopilot/aloft", Bool, LATCHED)
 HEARTBEAT = Topic("autopilot/heartbeat", Empty)
 GUARD = Topic("autopilot/guard", Bool)
 VIEW = Topic("autopilot/view", Image)
+
+FOREIGN = (ODOMETRY, JOY, BATTERY, FLYING_STATE, ALERT)  # someone else's driver or gamepad may publish these

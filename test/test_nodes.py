@@ -21,6 +21,7 @@ from trailpilot.paths import SHARE, SHIPPED_MODEL
 from trailpilot.recording.images import encode_image, read_image
 from trailpilot.settings import load_settings
 from trailpilot_nodes import messages, topics
+from trailpilot_nodes.pictures import image_from
 
 DOMAIN = 43
 LAUNCH = """
@@ -123,9 +124,9 @@ def test_padded_rows_are_not_sheared(encoding, order, padding):
     picture = np.random.default_rng(0).integers(256, size=(6, 10, 3), dtype=np.uint8)
     rows = np.pad(picture[..., order].reshape(6, -1), [(0, 0), (0, padding)])
     message = Image(height=6, width=10, encoding=encoding, step=rows.shape[1], data=array.array("B", rows.tobytes()))
-    assert np.array_equal(messages.image_from(message), picture)
+    assert np.array_equal(image_from(message), picture)
 
 
 def test_an_unknown_encoding_is_named():
     with pytest.raises(BadInput, match="16UC1"):
-        messages.image_from(Image(encoding="16UC1"))
+        image_from(Image(encoding="16UC1"))

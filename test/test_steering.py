@@ -21,7 +21,7 @@ LEFT, STRAIGHT, RIGHT = seeing((1, 0, 0)), seeing(), seeing((0, 0, 1))
 
 @pytest.fixture
 def gains(settings):
-    return replace(settings.steering, lateral_gain=2.0, heading_gain=3.0)
+    return replace(settings.steering, lateral_gain=2.0, heading_gain=3.0, bend_acceleration=25)
 
 
 def test_equation_11_steers_back_towards_the_trail(gains):
@@ -45,6 +45,14 @@ def test_the_papers_interval_holds_each_command_for_a_second(gains):
 def test_the_drone_slows_as_uncertainty_rises(gains):
     speeds = [Steering(gains, 0.5).command(seeing(no_trail=chance)).vx for chance in (0, 0.1, 0.25, 0.4, 0.5, 1)]
     assert speeds[0] == speeds[1] == 2 > speeds[2] > speeds[3] > speeds[4] == speeds[5] == pytest.approx(0.6)
+
+
+@given(st.floats(0.1, 8), st.floats(0, 1))
+def test_a_faster_drone_turns_faster_and_slows_for_a_bend(settings, speed, left):
+    steering = Steering(replace(settings.steering, speed=speed), 0.5)
+    vx, _, wz = steering.command(seeing((left, 1 - left, 0)))
+    assert wz == pytest.approx(-0.6 * left * max(1, speed / 3.5), abs=1e-6)
+    assert vx == pytest.approx(speed if speed * -wz <= 1.2 else 1.2 / -wz)
 
 
 def test_the_median_does_not_hide_a_prediction_that_is_not_finite(gains):

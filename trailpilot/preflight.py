@@ -32,14 +32,15 @@ def check_flight(arguments: Mapping[str, str]) -> None:
 
 def check_common(arguments: Mapping[str, str]) -> None:
     """What a simulation needs too."""
-    from trailpilot.goal.sight import Sight, read_goal  # these are slow to import
-    from trailpilot.perception.classifier import Classifier
-
     Layout(launch_settings(arguments).gamepad)
     if arguments.get("driver") == "room":
+        from trailpilot.goal.sight import Sight, read_goal  # these are slow to import
+
         read_goal(arguments.get("image", ""))
         Sight(chosen_model(arguments))
     else:
+        from trailpilot.perception.classifier import Classifier
+
         Classifier(chosen_model(arguments))
     if out := arguments.get("out"):
         require_unused(Path(out))

@@ -42,6 +42,13 @@ class SteeringSettings:
     median_of: int = parameter("commands in the median filter", 1, 31)
     command_interval: float = parameter("s that each command is held", 0, 2)
     slowest: float = parameter("share of the speed left at the takeover threshold", 0, 1)
+    gain_speed: float = parameter("m/s above which the heading gain grows with the speed", 0.5, 8)
+    bend_acceleration: float = parameter("m/s² of speed times yaw rate, past which it slows", 0.3, 25)
+
+    @property
+    def turn_gain(self) -> float:
+        """Equation 11's β₂ at the set speed. A faster drone must turn faster to follow the same bend."""
+        return self.heading_gain * max(self.speed / self.gain_speed, 1)
 
 
 @dataclass(frozen=True)

@@ -38,7 +38,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         return own
 
     own = add(flight, add_config)
-    add_speed(own, 3.2)
+    add_speed(own, 4)
     own.add_argument("--seed", default="", metavar="N", help="picks the trails (0)")
     own.add_argument("--length", default="", metavar="M", help="metres in all, 5 to 10000 (10000)")
     own.add_argument("--course", default="", metavar="NAME", help="fly curves, gentle or sidewalk instead")

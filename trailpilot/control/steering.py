@@ -23,15 +23,13 @@ class Steering:
         self._held_at = -math.inf
 
     def command(self, prediction: Prediction) -> Velocity:
-        """For one frame on its own. The drone slows as uncertainty nears the threshold."""
+        """For one frame on its own. The drone slows as uncertainty nears the threshold, and in a sharp bend."""
         settings = self.settings
         heading, lateral = prediction.classes.tolist()
         doubt = (prediction.uncertainty / self.threshold - SLOWING_STARTS) / (1 - SLOWING_STARTS)
-        return Velocity(
-            settings.speed * (1 - (1 - settings.slowest) * min(max(doubt, 0), 1)),
-            settings.lateral_gain * (lateral[2] - lateral[0]),
-            settings.heading_gain * (heading[2] - heading[0]),
-        )
+        vx = settings.speed * (1 - (1 - settings.slowest) * min(max(doubt, 0), 1))
+        vy, wz = settings.lateral_gain * (lateral[2] - lateral[0]), settings.turn_gain * (heading[2] - heading[0])
+        return Velocity(vx / max(vx * abs(wz) / settings.bend_acceleration, 1), vy, wz)
 
     def update(self, prediction: Prediction, now: float) -> Velocity:
         """The filtered command. One that is not finite passes straight through, for the supervisor to refuse."""

@@ -13,7 +13,7 @@ from trailpilot.sim.camera import CameraPose, Lens
 from trailpilot.sim.gazebo import Gazebo
 from trailpilot.sim.world import World
 
-FRAMES = 40
+FRAMES = 45  # a whole number of the encoder's refreshes
 STRIDE, SWEEP = 0.05, 0.2  # m from frame to frame; radians to each side
 
 

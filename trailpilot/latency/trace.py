@@ -1,13 +1,17 @@
-"""Finds the `cmd_vel` that answers each frame, which no stamp tells."""
+"""When things happened in a timed flight: the `cmd_vel` that answers each frame, which no stamp tells, and the start."""
 
 import math
 from bisect import bisect_left
+from collections.abc import Collection
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from trailpilot.errors import Failure
+from trailpilot.recording.bag_writer import PREFIX
+from trailpilot.recording.bags import Bag
 
 ANSWERED_WITHIN = 0.25  # s after its command; the supervisor counts a later one as missing
 
@@ -46,3 +50,14 @@ class Trace:
             "frames": len(delays),
             "frames_dropped": len(delays) - len(answered),
         }
+
+
+def all_recorded_at(flight: Path, topics: Collection[str]) -> float:
+    """When the flight's bag first held a message of each."""
+    missing = {PREFIX + topic for topic in topics}
+    with Bag(flight) as bag:
+        for message in bag.messages(missing.copy()):
+            missing.discard(message.topic)
+            if not missing:
+                return message.arrival
+    raise Failure(f"the flight recorded no {min(missing)}; try `doctor`")

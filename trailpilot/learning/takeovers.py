@@ -69,7 +69,7 @@ class Labeller:
             hands, frame = self._pending.popleft()
             self._requested = hands.mode == Mode.HOLD or (self._requested and hands.mode == Mode.MANUAL)
             if wish := self._wish(hands.time):
-                gains = self.settings.steering.heading_gain, self.settings.steering.lateral_gain
+                gains = self.settings.steering.turn_gain, self.settings.steering.lateral_gain
                 heading, lateral = np.clip(np.divide([-wish.wz, -wish.vy], np.maximum(gains, 0.1)), -2, 2) * FULLY_LEFT
                 if self._requested and wish.vx > FLYING_ON and abs(heading) < FULLY_LEFT[0]:
                     yield from (lesson for earlier in self._lead_up for lesson in _lesson(earlier, None, True))
