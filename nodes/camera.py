@@ -37,10 +37,8 @@ class CameraNode(TrailpilotNode):
             return
         self._publish_frame(messages.image_message(small, message.header))
         self._publish_changed(Bool(data=self._ingest.changed))
-        self._frames, self._age = (
-            self._frames + 1,
-            messages.seconds(self.stamp()) - messages.seconds(message.header.stamp),
-        )
+        self._frames += 1
+        self._age = messages.seconds(self.stamp()) - messages.seconds(message.header.stamp)
         if self._external and self._frames in AIMING_FRAMES:
             self._publish_aim(Twist(angular=Vector3(y=self._card.camera_tilt)))
             self._publish_move(Vector3(x=self._card.camera_tilt))

@@ -92,10 +92,8 @@ class CockpitNode(StayingNode):
         except BadInput:  # the camera node says why
             frame = None
         notice = self._troubles.get("guard") or self._notice
-        picture, header = (
-            draw_view(frame, self._status, self._threshold, self._battery, notice),
-            Header(stamp=self.stamp()),
-        )
+        picture = draw_view(frame, self._status, self._threshold, self._battery, notice)
+        header = Header(stamp=self.stamp())
         if self._view.get_subscription_count():
             self._view.publish(messages.image_message(picture, header))
         if self._window:

@@ -68,7 +68,7 @@ class SimulatingNode(TrailpilotNode, ABC, Generic[Flight]):
         self.subscribe(topics.CAMERA_CONTROL, self._on_camera_control)
         self.subscribe(topics.FLAT_TRIM, lambda _: None)  # the stand-in has no sensors to trim
         for action, topic in topics.ACTIONS.items():
-            self.subscribe(topic, lambda _, action=action: self._simulation.drone.act(action))  # type: ignore[misc]
+            self.subscribe(topic, lambda _, action=action: self._simulation.drone.act(action))
         self.subscribe(topics.COMMAND, self._on_command)
         self.subscribe(topics.UNCERTAINTY, lambda message: self._note(uncertainty=message.data))
         self.subscribe(topics.MODE, lambda message: self._note(mode=Mode(message.data)))

@@ -80,10 +80,8 @@ class SupervisorNode(StayingNode):
 
     def _on_command(self, message: TwistStamped) -> None:
         now = self.now()
-        if (
-            self._command_lateness(messages.seconds(message.header.stamp), now)
-            < self.settings.supervisor.command_timeout
-        ):
+        late = self._command_lateness(messages.seconds(message.header.stamp), now)
+        if late < self.settings.supervisor.command_timeout:
             self._supervisor.senses.on_command(messages.velocity_from(message.twist), now)
         self._send()
 

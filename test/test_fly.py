@@ -151,6 +151,7 @@ def test_a_failed_connection_names_the_address_and_the_step(tmp_path):
         ("", "no address was given"),
         ("--address localhost", "IPv4"),
         ("--address 127.0.0.1 --driver external", "leave the address out"),
+        ("--address 127.0.0.2 --namespace bench", "for the emulator alone"),
         ("--address 127.0.0.1 --speed 80", "speed"),
         ("--address 127.0.0.1 --peer 127.0.0.2", "both addresses"),
     ],

@@ -10,7 +10,8 @@ from trailpilot.cli.main import main
 from trailpilot.learning import stepping
 from trailpilot.learning.dataset import read_dataset
 from trailpilot.learning.examples import from_photo
-from trailpilot.learning.photos import Photo, hold_out
+from trailpilot.learning.holding_out import PHOTOS
+from trailpilot.learning.photos import Photo
 from trailpilot.learning.recipes import RECIPES, Recipe
 from trailpilot.learning.trainer import Material, Trainer
 from trailpilot.learning.validation import regressions
@@ -29,7 +30,7 @@ def material(data):
     dataset = read_dataset(data)
     frames = [frame for frame in dataset.held_out if frame.offsets is not None]
     photos = (Photo.with_belief(read_image(f.image), read_image(f.mask, grey=True) / 255) for f in frames)
-    return Material(dataset, *hold_out([photo for photo in photos if photo]))
+    return Material(dataset, *PHOTOS.split(filter(None, photos)))
 
 
 def test_a_data_set_resumes_to_the_same_frames(data, tmp_path, refused):

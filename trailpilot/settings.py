@@ -13,7 +13,7 @@ from trailpilot.parameters import checked, parameter, require_known
 from trailpilot.paths import SHARE
 
 LARGEST_FILE = 100_000  # bytes
-OVERLAYS = {
+OVERLAYS = {  # for each driver, and for the benchmarks that have none: further files in config/
     "bebop": [],
     "external": ["external"],
     "sim": ["sim"],
@@ -21,7 +21,7 @@ OVERLAYS = {
     "lockstep": ["sim", "lockstep"],
     "tour": ["sim", "lockstep", "tour"],
     "replay": [],
-}  # for each driver, further files in config/
+}
 IN_GAZEBO = ("sim", "room")
 
 

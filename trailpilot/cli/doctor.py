@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 from trailpilot.cli.options import add_config, add_model
 from trailpilot.errors import Failure
+from trailpilot.paths import SHARE, SHIPPED_GOAL_MODEL
 
 SHARED_MEMORY = 300_000_000  # bytes: a segment for each node of a flight that has one
 
@@ -52,8 +53,10 @@ def _parameters(options: Namespace) -> str:
 def _model(options: Namespace) -> str:
     import numpy as np
 
+    from trailpilot.goal.sight import Sight
     from trailpilot.perception.classifier import Classifier
 
+    Sight(SHIPPED_GOAL_MODEL)
     classifier = Classifier(options.model)
     if classifier(np.zeros((480, 856, 3), np.uint8)).uncertainty <= classifier.card.threshold:
         raise Failure(f"{options.model} asks for no help with a black frame; train it with blanks and no_trail above 0")
@@ -63,12 +66,11 @@ def _model(options: Namespace) -> str:
 def _ros(_: Namespace) -> str:
     from trailpilot.cli.launch_file import read_launch_file
     from trailpilot.domains import current_domain
-    from trailpilot.paths import SHARE
 
     if not shutil.which("setpriv"):
         raise Failure("setpriv is missing; install util-linux")
     environment = read_launch_file(SHARE / "launch/perception.launch.xml", {})[0].environment
-    probe = "import rclpy, trailpilot_nodes.messages; rclpy.init(); rclpy.create_node('doctor'); rclpy.shutdown()"
+    probe = "import rclpy, trailpilot_nodes.camera; rclpy.init(); rclpy.create_node('doctor'); rclpy.shutdown()"
     domain = current_domain()
     result = subprocess.run([sys.executable, "-P", "-c", probe], env=environment, capture_output=True, text=True)
     if result.returncode:

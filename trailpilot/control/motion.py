@@ -3,6 +3,8 @@
 import math
 from typing import NamedTuple
 
+from trailpilot.bebop.lens import HIGHEST_TILT, LOWEST_TILT, WIDEST_PAN
+
 GRAVITY = 9.81
 # The Bebop 2 as identified in tud-amr/mrca-mav: forward, then sideways.
 TILT_GAIN = (1.108, 1.126)  # tilt reached for each unit of tilt asked for
@@ -50,4 +52,4 @@ def in_percent(sticks: Sticks) -> list[int]:
 
 def camera_angles(tilt: float, pan: float) -> tuple[float, float]:
     """Degrees up and to the left, within the Bebop's limits."""
-    return min(max(tilt, -83), 17), limited(pan, 35)
+    return min(max(tilt, LOWEST_TILT), HIGHEST_TILT), limited(pan, WIDEST_PAN)

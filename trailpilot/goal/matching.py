@@ -11,7 +11,7 @@ from scipy.spatial.distance import cdist
 from scipy.special import expit
 
 from trailpilot.arrays import Array
-from trailpilot.goal.grid import AHEAD, CELL
+from trailpilot.goal.grid import AXES, CELL
 from trailpilot.goal.optics import patches_of, points_at
 
 REACH = 12  # cells, each way
@@ -47,16 +47,14 @@ class Matcher:
 
     def __init__(self, goal: Patches) -> None:
         self._goal, depth = goal, np.exp(goal.log_depth)
-        turns = np.array([[[cos, sin, 0], [-sin, cos, 0], [0, 0, 1]] for cos, sin in AHEAD])
-        points = (points_at(depth) @ turns).astype(np.float32)[POSES[:, 2]]
-        points[..., :2] += CELL * POSES[:, None, :2]
+        points = np.tile(points_at(depth).astype(np.float32), (len(POSES), 1, 1))
+        points[..., :2] = (points[0, :, :2] @ AXES)[POSES[:, 2]] + CELL * POSES[:, None, :2]
         patches, expected = patches_of(points)
         self.poses, source = np.nonzero(patches >= 0)
         self._patches, expected = patches[self.poses, source], expected[self.poses, source]
         self._pairs, self._expected = source * len(depth) + self._patches, np.log(expected)
-        rarity = 1 / (expit(likeness(goal.looks, goal.looks)) * (cdist(goal.colours, goal.colours) < 24) + 0.01).sum(
-            axis=1
-        )
+        twins = expit(likeness(goal.looks, goal.looks)) * (cdist(goal.colours, goal.colours) < 24)
+        rarity = 1 / (twins + 0.01).sum(axis=1)
         self.weights = (rarity / rarity.sum())[source] * np.minimum(depth[source] / expected, 1)
         self.coverage = np.bincount(self.poses, self.weights, len(POSES))
 

@@ -1,4 +1,4 @@
-"""When things happened in a timed flight: the `cmd_vel` that answers each frame, which no stamp tells, and the start."""
+"""When things happened in a timed flight: its start, and the `cmd_vel` that answers each frame."""
 
 import math
 from bisect import bisect_left

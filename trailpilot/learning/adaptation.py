@@ -49,9 +49,9 @@ def _write_page(
     settings = load_settings().steering
 
     def seen_by(model: Classifier, label: str, image: Image) -> Image:
-        prediction, threshold = model(image), model.card.threshold
+        (prediction, trail), threshold = model.with_map(image), model.card.threshold
         command = Steering(settings, threshold).command(prediction)
-        return annotate(tint_trail(image, model.trail_map(image)), command, prediction.uncertainty, threshold, label)
+        return annotate(tint_trail(image, trail), command, prediction.uncertainty, threshold, label)
 
     pairs = []
     for photo in photos[:: 1 + (len(photos) - 1) // SHOWN]:

@@ -9,8 +9,9 @@ from tqdm import tqdm
 
 from trailpilot.errors import BadInput
 from trailpilot.learning.dataset import read_dataset
+from trailpilot.learning.holding_out import LESSONS
 from trailpilot.learning.imitation import Ask, Situation
-from trailpilot.learning.lessons import Lesson, hold_out, read_lessons, write_lessons
+from trailpilot.learning.lessons import Lesson, read_lessons, write_lessons
 from trailpilot.learning.recipes import Recipe
 from trailpilot.learning.takeovers import Labeller, recorded_hands
 from trailpilot.learning.trainer import Material
@@ -48,7 +49,7 @@ class FineTuning:
         }
         workshop = Workshop(out, [], job | {"seed": self.seed, "worlds": self.worlds, "frames": self.frames})
         data = self.data or workshop.render(self.worlds, self.frames, REHEARSAL_SEEDS + self.seed)
-        mentor, (trained, held_out) = Classifier(self.model), hold_out(lessons)
+        mentor, (trained, held_out) = Classifier(self.model), LESSONS.split(lessons)
         trained = [one for one in trained for _ in range(1 + round(EMPHASIS * mentor(one.image).uncertainty))]
         material = Material(
             read_dataset(data, HELD_OUT_EVERY),

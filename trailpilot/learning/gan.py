@@ -2,9 +2,9 @@
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from trailpilot.learning import losses
+from trailpilot.learning.network import doubled
 from trailpilot.learning.recipes import Recipe
 
 WIDTH = 32
@@ -37,8 +37,8 @@ class Generator(nn.Module):
         features = features + (self.style(z) + self.scene(features.mean(dim=(2, 3))))[..., None, None]
         for block in self.blocks:
             features = features + block(features)
-        detail = self.refine(half + _doubled(self.narrow(features)))
-        return torch.sigmoid(centred + self.paint(torch.cat([_doubled(detail), centred], dim=1)))
+        detail = self.refine(half + doubled(self.narrow(features), "bilinear"))
+        return torch.sigmoid(centred + self.paint(torch.cat([doubled(detail, "bilinear"), centred], dim=1)))
 
 
 class Critic(nn.Module):
@@ -63,7 +63,3 @@ class Critic(nn.Module):
         torch.autograd.backward(-losses.adversarial(*scores, self.multiplier, self.rho))
         optimiser.step()
         self.multiplier -= self.rho * (1 - losses.second_moment(*scores).detach())
-
-
-def _doubled(features: Tensor) -> Tensor:
-    return functional.interpolate(features, scale_factor=2.0, mode="bilinear")

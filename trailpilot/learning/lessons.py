@@ -12,7 +12,6 @@ from trailpilot.files import write_json
 from trailpilot.recording.images import decode_image
 
 FOLDER, INDEX, FORMAT = "lessons", "lessons.json", 1
-BLOCK, HELD_OUT_EVERY = 4, 5  # neighbours look alike, so whole blocks are held out
 
 
 class Lesson(NamedTuple):
@@ -29,14 +28,6 @@ class Lesson(NamedTuple):
     @property
     def name(self) -> str:
         return f"{hashlib.sha256(self.jpeg).hexdigest()[:20]}.jpg"
-
-
-def hold_out(lessons: Sequence[Lesson]) -> tuple[list[Lesson], list[Lesson]]:
-    """Those to train on, and those to fit the threshold on."""
-    parts: tuple[list[Lesson], list[Lesson]] = [], []
-    for index, lesson in enumerate(lessons):
-        parts[index // BLOCK % HELD_OUT_EVERY == HELD_OUT_EVERY - 2].append(lesson)
-    return parts
 
 
 def write_lessons(model: Path, lessons: Sequence[Lesson]) -> None:

@@ -41,8 +41,8 @@ def block(inputs: int, outputs: int, kernel: int, stride: int = 1) -> nn.Sequent
     return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU())
 
 
-def doubled(features: Tensor) -> Tensor:
-    return functional.interpolate(features, scale_factor=2.0)
+def doubled(features: Tensor, mode: str = "nearest") -> Tensor:
+    return functional.interpolate(features, scale_factor=2.0, mode=mode)
 
 
 class DropoutHead(nn.Module):

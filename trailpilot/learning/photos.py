@@ -8,8 +8,6 @@ import numpy as np
 from trailpilot.arrays import Array, Image
 
 Window = tuple[slice, slice]
-BLOCK = 8  # neighbouring frames look alike, so they are held out together
-HELD_OUT_EVERY = 8  # blocks
 
 
 @dataclass(frozen=True)
@@ -65,11 +63,3 @@ class Photo:
         rows, columns = self.mask.shape
         left, top = round(min(max(x, 0), columns - width)), round(min(max(y, 0), rows - height))
         return slice(top, top + height), slice(left, left + width)
-
-
-def hold_out(photos: list[Photo]) -> tuple[list[Photo], list[Photo]]:
-    """Those to train on, and those never trained on."""
-    parts: tuple[list[Photo], list[Photo]] = ([], [])
-    for index, photo in enumerate(photos):
-        parts[index // BLOCK % HELD_OUT_EVERY == 1].append(photo)
-    return parts

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -13,6 +14,7 @@ from trailpilot.learning.trainer import Material
 from trailpilot.perception.card import Card
 from trailpilot.perception.classifier import Classifier
 from trailpilot.perception.labels import CLASSES
+from trailpilot.perception.prediction import Prediction
 
 MOST_FRAMES = 2000
 CROPS = 1000
@@ -22,6 +24,12 @@ TOLERANCE = 0.02  # how far a figure may slip on held-out simulator frames
 THRESHOLD_RANGE = (0.1, 0.5)
 
 Scores = dict[str, dict[str, float]]
+
+
+class Answer(NamedTuple):
+    view: Example
+    prediction: Prediction
+    trail: Array  # the map
 
 
 class Validation:
@@ -38,33 +46,30 @@ class Validation:
     def finish_card(self, model: Path) -> Card:
         """Fit the model's threshold, and write it to the card with the scores that it gives."""
         classifier = Classifier(model)
-        card = classifier.card = replace(classifier.card, threshold=self.fit_threshold(classifier))
-        card = replace(card, training=card.training | {"held_out": self.score(classifier)})
+        card, answers = classifier.card, self._answers(classifier)
+        threshold = self._fit_threshold(classifier, answers)
+        card = replace(card, threshold=threshold, training=card.training | {"held_out": _scores(answers, threshold)})
         card.write(model)
         return card
 
-    def fit_threshold(self, classifier: Classifier) -> float:
+    def score(self, classifier: Classifier) -> Scores:
+        return _scores(self._answers(classifier), classifier.card.threshold)
+
+    def _answers(self, classifier: Classifier) -> dict[str, list[Answer]]:
+        return {
+            domain: [Answer(view, *classifier.with_map(view.image)) for view in views]
+            for domain, views in self.views.items()
+        }
+
+    def _fit_threshold(self, classifier: Classifier, answers: dict[str, list[Answer]]) -> float:
         """The most cautious threshold that keeps to the budget of false requests in each domain."""
-        calm = [_uncertainties(classifier, views)[0] for views in self.views.values()]
+        calm = [_uncertainties(of_domain)[0] for of_domain in answers.values()]
         needed = [float(np.quantile(scores, 1 - FALSE_REQUESTS)) for scores in calm if len(scores)]
         if flown := [classifier(one.image).uncertainty for one in self._material.held_out_lessons if one.on_trail]:
             needed.append(float(np.quantile(flown, 1 - LESSON_REQUESTS)))
         if mentor := self._material.mentor:  # footage that is no longer at hand may have needed this much
             needed.append(mentor.card.threshold)
         return round(float(np.clip(max(needed, default=0), *THRESHOLD_RANGE)), 2)
-
-    def score(self, classifier: Classifier) -> Scores:
-        """On footage the truth is the teacher's masks, so those figures measure agreement with the teacher."""
-        scores = {}
-        for domain, views in self.views.items():
-            calm, alarming = _uncertainties(classifier, views)
-            found = _class_accuracy(classifier, views) | {"mask_overlap": _overlap(classifier, views)}
-            if len(calm):
-                found["false_requests"] = float((calm > classifier.card.threshold).mean())
-            if len(alarming):
-                found["missed_requests"] = float((alarming <= classifier.card.threshold).mean())
-            scores[domain] = {name: round(value, 4) for name, value in found.items()}
-        return scores
 
 
 def regressions(old: dict[str, float], new: dict[str, float]) -> str:
@@ -78,26 +83,40 @@ def regressions(old: dict[str, float], new: dict[str, float]) -> str:
     return ", ".join(f"{name} {was[name]:.1%} to {now[name]:.1%}" for name in was if now[name] < was[name] - TOLERANCE)
 
 
-def _uncertainties(classifier: Classifier, views: list[Example]) -> tuple[Array, Array]:
+def _scores(answers: dict[str, list[Answer]], threshold: float) -> Scores:
+    """On footage the truth is the teacher's masks, so those figures measure agreement with the teacher."""
+    scores = {}
+    for domain, of_domain in answers.items():
+        calm, alarming = _uncertainties(of_domain)
+        found = _class_accuracy(of_domain) | {"mask_overlap": _overlap(of_domain)}
+        if len(calm):
+            found["false_requests"] = float((calm > threshold).mean())
+        if len(alarming):
+            found["missed_requests"] = float((alarming <= threshold).mean())
+        scores[domain] = {name: round(value, 4) for name, value in found.items()}
+    return scores
+
+
+def _uncertainties(answers: list[Answer]) -> tuple[Array, Array]:
     """Of the views with a trail, and of those without."""
-    scores = np.array([classifier(view.image).uncertainty for view in views])
-    truth = np.array([view.no_trail for view in views])
+    scores = np.array([answer.prediction.uncertainty for answer in answers])
+    truth = np.array([answer.view.no_trail for answer in answers])
     return scores[truth == 0], scores[truth == 1]
 
 
-def _class_accuracy(classifier: Classifier, views: list[Example]) -> dict[str, float]:
-    known = [view for view in views if np.isfinite(view.classes).all()]
+def _class_accuracy(answers: list[Answer]) -> dict[str, float]:
+    known = [answer for answer in answers if np.isfinite(answer.view.classes).all()]
     if not known:
         return {}
-    truth = np.array([view.classes for view in known]).argmax(axis=2)
-    guess = np.array([classifier(view.image).classes for view in known]).argmax(axis=2)
+    truth = np.array([answer.view.classes for answer in known]).argmax(axis=2)
+    guess = np.array([answer.prediction.classes for answer in known]).argmax(axis=2)
     return {head: metrics.accuracy(metrics.confusion(truth[:, i], guess[:, i])) for i, head in enumerate(CLASSES)}
 
 
-def _overlap(classifier: Classifier, views: list[Example]) -> float:
+def _overlap(answers: list[Answer]) -> float:
     """Intersection over union of the model's map and the mask, over the views with a trail."""
     both = either = 0
-    for view in (view for view in views if view.no_trail == 0):
-        drawn, true = cv2.resize(classifier.trail_map(view.image), view.mask.shape[::-1]) > 0.5, view.mask > 0.5
+    for view, _, trail in (answer for answer in answers if answer.view.no_trail == 0):
+        drawn, true = cv2.resize(trail, view.mask.shape[::-1]) > 0.5, view.mask > 0.5
         both, either = both + int((drawn & true).sum()), either + int((drawn | true).sum())
     return both / max(either, 1)

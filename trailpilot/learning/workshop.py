@@ -13,8 +13,9 @@ from trailpilot.errors import BadInput, Failure
 from trailpilot.files import replacing, require_unused, start_or_resume
 from trailpilot.learning.dataset import Dataset, render_dataset
 from trailpilot.learning.export import load_network, save_network
+from trailpilot.learning.holding_out import PHOTOS
 from trailpilot.learning.network import BACKBONE, SAMPLES, SIZE
-from trailpilot.learning.photos import BLOCK, Photo, hold_out
+from trailpilot.learning.photos import Photo
 from trailpilot.learning.pictures import write_pictures
 from trailpilot.learning.recipes import Recipe
 from trailpilot.learning.teacher import TEACHER, find_trails
@@ -50,10 +51,10 @@ class Workshop:
         with np.load(path) as beliefs:
             masked = [Photo.with_belief(*pair) for pair in zip(self.footage, beliefs.values(), strict=True)]
         photos = [photo for photo in masked if photo]
-        if len(photos) < max(3 * BLOCK, len(masked) / 4):
+        if len(photos) < max(3 * PHOTOS.size, len(masked) / 4):
             self.discard()
             raise BadInput(f"a trail shows in only {len(photos)} of {len(masked)} frames; film looking along the trail")
-        return Material(dataset, *hold_out(photos))
+        return Material(dataset, *PHOTOS.split(photos))
 
     def train(self, trainer: Trainer, notes: dict[str, Any], camera_tilt: float = Card.camera_tilt) -> Card:
         """Train, then write the weights, card and pictures to `self.model`."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from trailpilot.bebop.lens import HIGHEST_TILT, LOWEST_TILT
 from trailpilot.errors import BadInput
 from trailpilot.files import write_json
 
@@ -44,8 +45,8 @@ class Card:
             raise BadInput(f"{folder} is a {card.task} model; give a {task} model")
         if not 0 < card.threshold < 1:
             raise BadInput(f"{path}: thresholds.takeover is {card.threshold}; it must lie between 0 and 1")
-        if not -83 <= card.camera_tilt <= 17:
-            raise BadInput(f"{path}: camera.tilt is {card.camera_tilt}; it must lie between -83 and 17 degrees")
+        if not LOWEST_TILT <= tilt <= HIGHEST_TILT:
+            raise BadInput(f"{path}: camera.tilt is {tilt}; it must be from {LOWEST_TILT} to {HIGHEST_TILT} degrees")
         return card
 
     def write(self, folder: Path) -> None:

@@ -15,12 +15,9 @@ class Classifier:
         self._session = open_session(model, self.card)
 
     def __call__(self, image: Image) -> Prediction:
-        return Prediction(self._run("samples", image))
+        return self.with_map(image)[0]
 
-    def trail_map(self, image: Image) -> Array:
-        """Where the model sees the trail: a coarse picture of probabilities."""
-        return self._run("trail", image)
-
-    def _run(self, output: str, image: Image) -> Array:
-        result: Array = self._session.run([output], {"image": preprocess(image, self.card.size)})[0]
-        return result
+    def with_map(self, image: Image) -> tuple[Prediction, Array]:
+        """The map shows where the model sees the trail: a coarse picture of probabilities."""
+        samples, trail = self._session.run(["samples", "trail"], {"image": preprocess(image, self.card.size)})
+        return Prediction(samples), trail

@@ -19,10 +19,10 @@ STALLED_AFTER = 60.0  # s without a metre of progress
 
 
 class Simulation(Stage):
-    """Its progress is along the trail, in steps of about a metre."""
+    """Its progress is along the trail, in steps of about a metre. Each `trial` has other gusts."""
 
-    def __init__(self, world: World, settings: Settings, render: Callable[[CameraPose], Image]) -> None:
-        drone = Drone(settings.simulator, random_stream(Stream.DRONE, world.look.seed))
+    def __init__(self, world: World, settings: Settings, render: Callable[[CameraPose], Image], trial: int = 0) -> None:
+        drone = Drone(settings.simulator, random_stream(Stream.DRONE, world.look.seed, trial))
         super().__init__(world, SafetyPilot(world, drone, settings), settings, render)
         self.world, self.log, self._progressed_at = world, FlightLog(world.trail.length), 0.0
 

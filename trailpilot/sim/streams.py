@@ -16,6 +16,7 @@ class Stream(IntEnum):
     TRAINING_TRIP = 8
     TEST_TRIP = 9
     TOUR = 10
+    DISTURBANCE = 11
 
 
 def random_stream(stream: Stream, *seeds: int) -> np.random.Generator:

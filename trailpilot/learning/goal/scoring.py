@@ -13,14 +13,13 @@ from trailpilot.goal.sight import Seen, Sight
 from trailpilot.learning.goal.trips import Trip, examination, measures
 from trailpilot.processes import in_parallel
 from trailpilot.sim.gazebo import Gazebo
-from trailpilot.sim.rooms.interior import Building
+from trailpilot.sim.rooms.interior import ROOMS_TO_A_BUILDING, Building, by_building
 from trailpilot.sim.rooms.photography import GOAL_TAKE, LENS, TEST_TAKE, photographer
 from trailpilot.sim.rooms.room import Room
 from trailpilot.sim.rooms.scenes import TRAINING, named_room, new_rooms
 from trailpilot.sim.streams import Stream, random_stream
 
 ROOMS, STARTS = 20, 2  # of each sort; for each goal
-ROOMS_TO_A_WORLD = 5
 
 
 def travel(trip: Trip, navigator: Navigator, look: Callable[[Pose], Seen]) -> Trip:
@@ -35,9 +34,8 @@ def score_policy(model: Path, seed: int, rooms: int = ROOMS) -> dict[str, Any]:
     """In newly generated rooms, and in as many of the training rooms."""
     Sight(model)
     known = random_stream(Stream.TEST_TRIP, seed).choice(TRAINING, rooms, replace=False)
-    every = [*new_rooms(seed, rooms), *map(named_room, known)]
-    worlds = [every[first : first + ROOMS_TO_A_WORLD] for first in range(0, len(every), ROOMS_TO_A_WORLD)]
-    progress = tqdm(in_parallel(partial(_examine, model), worlds), "rooms", len(worlds), unit_scale=ROOMS_TO_A_WORLD)
+    worlds = by_building([*new_rooms(seed, rooms), *map(named_room, known)])
+    progress = tqdm(in_parallel(partial(_examine, model), worlds), "rooms", len(worlds), unit_scale=ROOMS_TO_A_BUILDING)
     own, spare, absent = zip(*(result for results in progress for result in results), strict=True)
     groups = {"unseen": own[:rooms], "training": own[rooms:], "new_goals": spare[rooms:]}
     figures: dict[str, Any] = {"seed": seed, "rooms": rooms, "trips_unseen": sum(map(len, own[:rooms]))}

@@ -18,13 +18,12 @@ from trailpilot.processes import in_parallel
 from trailpilot.recording.images import read_image, write_image
 from trailpilot.sim.camera import CameraPose
 from trailpilot.sim.gazebo import Gazebo
-from trailpilot.sim.rooms.interior import Building
+from trailpilot.sim.rooms.interior import Building, by_building
 from trailpilot.sim.rooms.photography import GOAL_TAKE, LENS, TRAINING_TAKE, hovering, photographer
 from trailpilot.sim.rooms.room import Room
 from trailpilot.sim.rooms.scenes import HELD_OUT, TRAINING, UNSEEN, named_room
 
 FORMAT, RECORD = 1, "rooms.json"
-ROOMS_TO_A_WORLD = 6
 
 
 class Views(NamedTuple):
@@ -50,9 +49,8 @@ class RoomSet(NamedTuple):
         start_or_resume(folder, RECORD, {"format": FORMAT, "training_rooms": training})
         rooms = cls._of(folder, training)
         missing = rooms._missing()
-        worlds = [missing[first : first + ROOMS_TO_A_WORLD] for first in range(0, len(missing), ROOMS_TO_A_WORLD)]
         with tqdm(desc="rendering", total=len(missing), unit="room", disable=not missing) as bar:
-            for done in in_parallel(partial(_render, folder), worlds):
+            for done in in_parallel(partial(_render, folder), by_building(missing)):
                 bar.update(done)
         return rooms
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
@@ -11,6 +12,9 @@ from trailpilot.sim.meshes import SQUARE, Mesh
 from trailpilot.sim.rooms import finishes
 from trailpilot.sim.rooms.room import HEIGHT, Room
 
+Item = TypeVar("Item")
+
+ROOMS_TO_A_BUILDING = 5
 APART = 200.0  # m, well past the camera's far plane
 ATLAS = 10  # finishes each way
 FACES = np.array(  # of a box, by its corners: low or high along x, y and z
@@ -23,6 +27,11 @@ FACES = np.array(  # of a box, by its corners: low or high along x, y and z
         [[0, 1, 0], [1, 1, 0], [1, 0, 0], [0, 0, 0]],
     ]
 )
+
+
+def by_building(rooms: Sequence[Item]) -> list[Sequence[Item]]:
+    """Rooms, or their names, in the groups that share a world."""
+    return [rooms[first : first + ROOMS_TO_A_BUILDING] for first in range(0, len(rooms), ROOMS_TO_A_BUILDING)]
 
 
 @dataclass(frozen=True)

@@ -18,9 +18,7 @@ from trailpilot.sim.rooms.room import Room
 from trailpilot.sim.streams import Stream, random_stream
 
 LENS = Lens(320, 180)
-HOVER_ERROR = np.array(
-    [0.08, 0.08, 0.04, math.radians(2.5), math.radians(0.7), math.radians(0.7)]
-)  # RMS, as in a CameraPose
+HOVER_ERROR = np.array([0.08, 0.08, 0.04, *np.radians([2.5, 0.7, 0.7])])  # RMS, as in a CameraPose
 GOAL_TAKE, TRAINING_TAKE, TEST_TAKE = range(3)  # each take of a pose has another error
 
 
