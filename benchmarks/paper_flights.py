@@ -13,7 +13,7 @@ import numpy as np
 
 from trailpilot.control.autopilot import Autopilot
 from trailpilot.control.supervisor import Mode
-from trailpilot.learning.views import true_offsets
+from trailpilot.learning.views import LOOK_AHEAD, true_offsets
 from trailpilot.perception.labels import FULLY_LEFT
 from trailpilot.processes import in_parallel
 from trailpilot.settings import load_settings
@@ -31,7 +31,7 @@ SETTINGS = load_settings(None, "tour")
 TRIALS, TOO_MANY = 5, 10  # as in the paper, a model that needs more interrupts in one trial is given up on
 DISTURBANCES = 20  # to each side, dealt out over the courses
 ASIDE = (0.6, 0.9)  # of the trail's half-width, from wholly `left` to near the edge
-TURNED = (24, 38)  # degrees, from wholly `left` to where the trail's direction leaves the picture
+TURNED = (24, 38)  # degrees from the trail ahead: from wholly `left` to where it leaves the picture
 LOOKING, PATIENCE = 0.7, 10.0  # s in a hover before engaging; s to recover in
 
 
@@ -65,7 +65,7 @@ def recovers(gazebo: Gazebo[World], model: Path, seed: int, trial: int, side: in
         *world.trail.point(s, side * rng.uniform(*ASIDE) * world.half_width(s)),
         SETTINGS.simulator.altitude,
     )
-    drone.yaw = float(world.trail.direction(s)) + side * math.radians(rng.uniform(*TURNED))
+    drone.yaw = world.trail.bearing(s, LOOK_AHEAD) + side * math.radians(rng.uniform(*TURNED))
     drone.state, pilot.task = "hovering", Task.STAND_BY
     for status in fly(simulation, Autopilot(model, SETTINGS)):
         if pilot.task == Task.STAND_BY and simulation.time > LOOKING:
