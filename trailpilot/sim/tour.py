@@ -63,6 +63,7 @@ def pooled(summaries: Sequence[dict[str, Any]]) -> dict[str, Any]:
     squared = sum(one["cross_track_rms_m"] ** 2 * one["auto_s"] for one in summaries)
     return {
         "distance_m": round(distance, 2),
+        "duration_s": round(duration, 2),
         "mean_speed_mps": round(distance / duration, 3) if duration else 0.0,
         "cross_track_rms_m": round(math.sqrt(squared / in_auto), 3) if in_auto else 0.0,
         **{name: sum(one[name] for one in summaries) for name in COUNTS},
