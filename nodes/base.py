@@ -19,6 +19,7 @@ from rclpy.clock_type import ClockType
 from rclpy.event_handler import PublisherEventCallbacks, SubscriptionEventCallbacks
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
+from rclpy.parameter import Parameter
 from rclpy.signals import SignalHandlerOptions
 from rclpy.subscription import Subscription
 from rclpy.utilities import try_shutdown
@@ -41,14 +42,21 @@ class TrailpilotNode(Node):
     shares_memory = True  # only frames need it; it costs 32 MB, and lets a peer that is stopped block this node
 
     def __init__(self, name: str, *arguments: str) -> None:
-        super().__init__(name, automatically_declare_parameters_from_overrides=True)
+        # Each endpoint slows discovery, and these two serve nothing here: no node logs, and every type is standard.
+        undescribed = Parameter("start_type_description_service", value=False)
+        super().__init__(
+            name,
+            enable_rosout=False,
+            parameter_overrides=[undescribed],
+            automatically_declare_parameters_from_overrides=True,
+        )
         self._claim = claim_domain(self.get_fully_qualified_name(), [current_domain()])[1]
         self.simulated = bool(self.get_parameter("use_sim_time").value)
         self._steady = Clock(clock_type=ClockType.STEADY_TIME)
         self._spinner = SingleThreadedExecutor()
         self._spinner.add_node(self)
         given: dict[str, Any] = {key: self.get_parameter(key).value for key in self.get_parameters_by_prefix("")}
-        for built_in in ("use_sim_time", "start_type_description_service"):
+        for built_in in ("use_sim_time", undescribed.name):
             given.pop(built_in, None)
         own, arguments = fields(SECTIONS[name]) if name in SECTIONS else (), ("config", "driver", *arguments)
         for key in given:

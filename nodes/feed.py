@@ -13,6 +13,7 @@ from sensor_msgs.msg import CompressedImage, Image
 from .base import TrailpilotNode
 from .topics import Topic
 
+MATCH_PERIOD = 0.1  # s
 SILENT_AFTER = 1.0  # s
 LOSSY_RATE = 15  # frames a second
 
@@ -38,7 +39,7 @@ class Feed:
         self._subscriptions: dict[int, Any] = {}
         self._current = 0
         self._arrivals: deque[float] = deque([-math.inf], 100)
-        node.every(0.25, self._match, real=True)
+        node.every(MATCH_PERIOD, self._match, real=True)
 
     @property
     def age(self) -> float:

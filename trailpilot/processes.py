@@ -5,6 +5,7 @@ import multiprocessing
 import os
 import signal
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 ENDINGS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
@@ -25,7 +26,17 @@ def end_with_parent(parent: int) -> None:
 
 def in_parallel(work: Callable[[Job], Result], jobs: Sequence[Job]) -> Iterator[Result]:
     """In order, with a worker for each core."""
-    workers = min(len(jobs), len(os.sched_getaffinity(0)), MOST_WORKERS)
-    if workers:
-        with multiprocessing.get_context("spawn").Pool(workers, end_with_parent, [os.getpid()]) as pool:
+    if jobs:
+        with multiprocessing.get_context("spawn").Pool(_workers(jobs), end_with_parent, [os.getpid()]) as pool:
             yield from pool.imap(work, jobs)
+
+
+def in_threads(work: Callable[[Job], Result], jobs: Sequence[Job]) -> Iterator[Result]:
+    """Likewise, for work that is done in OpenCV or ONNX Runtime, which let other threads run."""
+    if jobs:
+        with ThreadPoolExecutor(_workers(jobs)) as pool:
+            yield from pool.map(work, jobs)
+
+
+def _workers(jobs: Sequence[object]) -> int:
+    return min(len(jobs), len(os.sched_getaffinity(0)), MOST_WORKERS)

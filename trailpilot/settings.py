@@ -153,12 +153,13 @@ SECTIONS: dict[str, Any] = {field.name: field.type for field in fields(Settings)
 def load_settings(config: Path | None = None, driver: str = "bebop", /, **overrides: Mapping[str, Any]) -> Settings:
     """The shipped values, then what this kind of driver changes, then the user's file, then `overrides` by node."""
     require_known(driver, OVERLAYS, "no driver")
-    shipped = [
-        SHARE / f"config/{name}.yaml" for name in ("autopilot", "gamepad", "driver", "simulator", *OVERLAYS[driver])
-    ]
+    names = ("autopilot", "gamepad", "driver", "simulator", *OVERLAYS[driver])
+    files = [
+        (SHARE / f"config/{name}.yaml", yaml.CBaseLoader) for name in names
+    ]  # ten times as quick as the strict one
     values: dict[str, dict[str, Any]] = {node: {} for node in SECTIONS}
-    for path in [*shipped, *([config] if config else [])]:
-        for key, section in _read(path).items():
+    for path, loader in [*files, *([(config, _StrictLoader)] if config else [])]:
+        for key, section in _read(path, loader).items():
             node = str(key).rpartition("/")[2]
             require_known(node, SECTIONS, f"{path}: no parameters for a node named")
             if not isinstance(section, dict) or list(section) != ["ros__parameters"]:
@@ -181,7 +182,7 @@ def launch_settings(arguments: Mapping[str, str], **overrides: Mapping[str, Any]
     return load_settings(config, arguments.get("driver") or "bebop", **overrides)
 
 
-class _Loader(yaml.BaseLoader):
+class _StrictLoader(yaml.BaseLoader):
     """Leaves every value as text, and refuses the repeated keys of which YAML would silently keep the last."""
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
@@ -198,13 +199,13 @@ class _Loader(yaml.BaseLoader):
         return super().compose_node(parent, index)
 
 
-def _read(path: Path) -> dict[Any, Any]:
+def _read(path: Path, loader: Any) -> dict[Any, Any]:
     if not path.is_file() or path.stat().st_size > LARGEST_FILE:
         raise BadInput(
             f"{path} is missing or over {LARGEST_FILE} bytes; give a parameter file like config/autopilot.yaml"
         )
     try:
-        content = yaml.load(path.read_bytes(), _Loader) or {}
+        content = yaml.load(path.read_bytes(), loader) or {}
     except yaml.MarkedYAMLError as error:
         raise BadInput(
             f"{path}, line {error.problem_mark.line + 1 if error.problem_mark else 1}: {error.problem}"

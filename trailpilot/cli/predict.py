@@ -24,6 +24,7 @@ def run(options: Namespace) -> int:
 
     from trailpilot.control.steering import Steering
     from trailpilot.perception.classifier import Classifier
+    from trailpilot.processes import in_threads
     from trailpilot.recording.images import IMAGE_SUFFIXES, find_files, read_image
     from trailpilot.replay.rows import COLUMNS, row
     from trailpilot.settings import load_settings
@@ -37,19 +38,22 @@ def run(options: Namespace) -> int:
     threshold = classifier.card.threshold
     steering = Steering(load_settings(options.config).steering, threshold)
 
-    text, skipped = io.StringIO(), 0
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(["image", *COLUMNS])
-    for path in tqdm(paths, "predicting", unit="image", delay=2):
+    def row_of(path: Path) -> list[object] | None:
         try:
             prediction = classifier(read_image(path))
         except (BadInput, OSError) as error:
             logging.getLogger(__name__).error("%s", error)
+            return None
+        return [_as_text(path), *row(prediction, prediction.uncertainty > threshold, steering.command(prediction))]
+
+    text, skipped = io.StringIO(), 0
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(["image", *COLUMNS])
+    for cells in tqdm(in_threads(row_of, paths), "predicting", len(paths), unit="image", delay=2):
+        if cells:
+            writer.writerow(cells)
+        else:
             skipped += 1
-            continue
-        writer.writerow(
-            [_as_text(path), *row(prediction, prediction.uncertainty > threshold, steering.command(prediction))]
-        )
 
     if skipped < len(paths):
         data = text.getvalue().encode(errors="surrogateescape")  # a file's name goes out as the bytes it came in as

@@ -14,6 +14,7 @@ from trailpilot.learning.labelled import no_trail_images, read_labels
 from trailpilot.perception.classifier import Classifier
 from trailpilot.perception.labels import CLASSES
 from trailpilot.perception.prediction import Prediction
+from trailpilot.processes import in_threads
 from trailpilot.recording.images import read_image
 
 SIGNALS = ("uncertainty", "no_trail", "disagreement", "torn", "entropy")  # of a Prediction; the first is the monitor's
@@ -28,7 +29,8 @@ def evaluate(classifier: Classifier, folder: Path, conditions: bool = False) -> 
     def predict(
         files: list[Path], name: str, change: Callable[[Image], Image] = lambda image: image
     ) -> list[Prediction]:
-        return [classifier(change(read_image(path))) for path in tqdm(files, name, unit="image", delay=2)]
+        predictions = in_threads(lambda path: classifier(change(read_image(path))), files)
+        return list(tqdm(predictions, name, len(files), unit="image", delay=2))
 
     on_trail = predict(paths, "trail views")
     classes = np.array([prediction.classes for prediction in on_trail])

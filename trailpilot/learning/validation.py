@@ -15,6 +15,7 @@ from trailpilot.perception.card import Card
 from trailpilot.perception.classifier import Classifier
 from trailpilot.perception.labels import CLASSES
 from trailpilot.perception.prediction import Prediction
+from trailpilot.processes import in_threads
 
 MOST_FRAMES = 2000
 CROPS = 1000
@@ -57,7 +58,7 @@ class Validation:
 
     def _answers(self, classifier: Classifier) -> dict[str, list[Answer]]:
         return {
-            domain: [Answer(view, *classifier.with_map(view.image)) for view in views]
+            domain: list(in_threads(lambda view: Answer(view, *classifier.with_map(view.image)), views))
             for domain, views in self.views.items()
         }
 
