@@ -19,7 +19,7 @@ from trailpilot.sim.look import SURFACES
 from trailpilot.sim.tour import pooled, tour_world
 
 LENGTH = 80.0  # m of one trail of each surface
-SPEEDS, DELAYS = (1, 2, 3, 4, 5, 6), (0.1, 0.2, 0.3, 0.4, 0.5)
+SPEEDS, DELAYS = (1, 2, 3, 4, 5, 6, 7, 8), (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8)
 PAPER = {"command_interval": 1, "slowest": 1, "gain_speed": 8, "bend_acceleration": 25}  # nothing slows or scales
 PANELS = {
     "cross_track_rms_m": "cross-track RMS, m",
