@@ -156,7 +156,7 @@ def load_settings(config: Path | None = None, driver: str = "bebop", /, **overri
     names = ("autopilot", "gamepad", "driver", "simulator", *OVERLAYS[driver])
     files = [
         (SHARE / f"config/{name}.yaml", yaml.CBaseLoader) for name in names
-    ]  # ten times as quick as the strict one
+    ]  # far quicker than the strict one
     values: dict[str, dict[str, Any]] = {node: {} for node in SECTIONS}
     for path, loader in [*files, *([(config, _StrictLoader)] if config else [])]:
         for key, section in _read(path, loader).items():

@@ -16,7 +16,6 @@ from trailpilot.cli.options import (
     launch_arguments,
     whole_number,
 )
-from trailpilot.errors import Failure
 from trailpilot.files import write_json
 from trailpilot.paths import SHIPPED_GOAL_MODEL
 
@@ -85,8 +84,8 @@ def latency(options: Namespace) -> Figures:
     choose_world(seed=options.seed)
     with tempfile.TemporaryDirectory(prefix="trailpilot-latency-") as folder:
         path = Path(folder, "figures.json")
-        if simulate("latency", launch_arguments(options) | {"json": str(path)}):
-            raise Failure("nothing was measured")
+        if status := simulate("latency", launch_arguments(options) | {"json": str(path)}):
+            raise SystemExit(status)  # the stopwatch has said why
         return dict(json.loads(path.read_bytes()))
 
 
