@@ -154,9 +154,7 @@ def load_settings(config: Path | None = None, driver: str = "bebop", /, **overri
     """The shipped values, then what this kind of driver changes, then the user's file, then `overrides` by node."""
     require_known(driver, OVERLAYS, "no driver")
     names = ("autopilot", "gamepad", "driver", "simulator", *OVERLAYS[driver])
-    files = [
-        (SHARE / f"config/{name}.yaml", yaml.CBaseLoader) for name in names
-    ]  # far quicker than the strict one
+    files = [(SHARE / f"config/{name}.yaml", yaml.CBaseLoader) for name in names]  # far quicker than the strict one
     values: dict[str, dict[str, Any]] = {node: {} for node in SECTIONS}
     for path, loader in [*files, *([(config, _StrictLoader)] if config else [])]:
         for key, section in _read(path, loader).items():

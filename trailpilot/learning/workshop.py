@@ -53,7 +53,10 @@ class Workshop:
         photos = [photo for photo in masked if photo]
         if len(photos) < max(3 * PHOTOS.size, len(masked) / 4):
             self.discard()
-            raise BadInput(f"a trail shows in only {len(photos)} of {len(masked)} frames; film looking along the trail")
+            raise BadInput(
+                f"the teacher finds a trail in only {len(photos)} of {len(masked)} frames; "
+                "film looking along the trail, and give it the usual number of --worlds to learn from"
+            )
         return Material(dataset, *PHOTOS.split(photos))
 
     def train(self, trainer: Trainer, notes: dict[str, Any], camera_tilt: float = Card.camera_tilt) -> Card:
