@@ -11,20 +11,21 @@ class Usage:
     def __init__(self, pid: int) -> None:
         root = psutil.Process(pid)
         self._processes = [root, *root.children(recursive=True)]
-        self._resident, self._began_at, self._used = self._megabytes("rss"), time.monotonic(), self._seconds()
+        self._heap, self._began_at, self._used = self._anonymous_bytes(), time.monotonic(), self._seconds()
 
     def figures(self) -> dict[str, float]:
-        """A proportional size counts a shared page once, but falls when other programs start, so growth is by RSS."""
         cores = (self._seconds() - self._used) / (time.monotonic() - self._began_at)
         return {
             "processes": len(self._processes),
             "cores": round(cores, 2),
-            "memory_mb": round(self._megabytes("pss")),
-            "memory_growth_mb": round(self._megabytes("rss") - self._resident, 1),
+            "memory_mb": round(sum(process.memory_full_info().pss for process in self._processes) / 1e6),
+            "memory_growth_mb": round((self._anonymous_bytes() - self._heap) / 1e6, 1),
         }
 
     def _seconds(self) -> float:
         return float(sum(sum(process.cpu_times()[:2]) for process in self._processes))
 
-    def _megabytes(self, kind: str) -> float:
-        return float(sum(getattr(process.memory_full_info(), kind) for process in self._processes)) / 1e6
+    def _anonymous_bytes(self) -> int:
+        """Without the pages of libraries, which the kernel drops at will, and which would hide a leak."""
+        sizes = (process.memory_info() for process in self._processes)
+        return int(sum(size.rss - size.shared for size in sizes))
